@@ -1,0 +1,5 @@
+import sys
+
+from ingaflow.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Sentences into cause-effect pairs and factor spans."""

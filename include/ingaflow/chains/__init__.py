@@ -1,0 +1,1 @@
+"""Links between one pair's effect and a later pair's cause."""

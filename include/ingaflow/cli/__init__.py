@@ -1,0 +1,1 @@
+"""The `ingaflow` command: one module for each subcommand."""

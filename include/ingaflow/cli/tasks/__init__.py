@@ -1,0 +1,1 @@
+"""What `ingaflow train` and `ingaflow evaluate` do for each `--task`."""

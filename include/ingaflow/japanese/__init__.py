@@ -1,0 +1,1 @@
+"""Japanese text: normalising, sentences, tokens, bunsetsu, dates and company codes."""

@@ -1,0 +1,31 @@
+"""The stored form of text, and the form in which it is compared."""
+
+import re
+import unicodedata
+
+# PDF fonts map some kanji to CJK Radicals Supplement (U+2E80-2EF3), which NFKC leaves alone.
+_RADICALS = dict(
+    zip(
+        "⺁⺃⺅⺉⺊⺋⺌⺍⺎⺏⺐⺒⺓⺔⺖⺘⺙⺛⺞⺠⺡⺣⺤⺦⺨⺫⺭⺯⺰⺱⺲⺹⺽⺾⺿⻀⻁⻂⻃⻄⻅⻆⻉⻋⻌⻍⻎⻏⻑⻒⻓⻔⻖⻗⻘⻙⻚⻛⻜⻝⻞⻟⻠⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
+        "厂乚亻刂卜㔾小小兀尣尢巳幺彑忄扌攵旡歹民氵灬爫丬犭罒礻糹纟罓罒耂臼艹艹艹虎衤覀西见角贝车辶辶辶阝長镸长门阝雨青韦页风飞食食飠饣马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀",
+        strict=True,
+    )
+)
+# Radicals, and characters that print as nothing: controls, soft hyphens, zero-width marks, lone surrogates.
+_ODD = re.compile("[\u2e80-\u2ef3\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+_SPACE = re.compile(r"(?<=[A-Za-z0-9&.,])(\s+)(?=[A-Za-z&])|(?<=[A-Za-z])(\s+)(?=[0-9])|\s+")
+
+
+def mend(text: str) -> str:
+    """NFKC with radical look-alikes mended (⻑期 → 長期); white space is left as it is."""
+    return unicodedata.normalize("NFKC", _ODD.sub(lambda odd: _RADICALS.get(odd[0], ""), text))
+
+
+def normalize(text: str) -> str:
+    """The stored form: mended, with no white space but single spaces between Latin words."""
+    return _SPACE.sub(lambda space: " " if space.lastindex else "", mend(text))
+
+
+def fold(text: str) -> str:
+    """The form of search keys and queries: width, letter case and white space do not matter."""
+    return "".join(mend(text).casefold().split())

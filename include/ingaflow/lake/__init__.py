@@ -1,0 +1,1 @@
+"""The data folder: table declarations, the raw store, partitions and checks."""

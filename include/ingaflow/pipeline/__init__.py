@@ -1,0 +1,1 @@
+"""The steps that the DAGs and the command line both call."""

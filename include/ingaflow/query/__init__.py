@@ -1,0 +1,1 @@
+"""Analysts' questions, answered from the published tables."""

@@ -1,0 +1,1 @@
+"""Bytes of a PDF, HTML page, XBRL zip or record file, into documents and sentences."""

@@ -1,0 +1,1 @@
+"""Collection: local files, company sites, EDINET and feeds, into the raw store."""

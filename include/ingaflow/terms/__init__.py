@@ -1,0 +1,1 @@
+"""Product pages into attribute, condition and value."""
