@@ -1,0 +1,1 @@
+"""Fictional filings, news and company sites for the demo, the tests and the benchmarks."""
