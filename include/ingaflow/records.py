@@ -1,6 +1,7 @@
 """The values that pass between the stages."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
@@ -63,6 +64,19 @@ class Facts:
     source_id: str | None = None
     corrects: str | None = None  # the source_id, in the same source, of the document that this one corrects
     withdrawn: bool | None = None
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """How a file came. A later arrival of the same bytes from the same origin replaces what the earlier one said."""
+
+    source: str  # local, company_site, edinet, or a feed's name
+    origin: str  # its path or URL; never a secret
+    name: str
+    facts: Facts = field(default_factory=Facts)  # win over what is read from the file
+    hints: Facts = field(default_factory=Facts)  # fill in what the file does not say
+    columns: Mapping[str, str] = field(default_factory=dict)  # for text records: our column → the file's header
+    stamp: str = ""  # a local file's size and time, which spare a second look
 
 
 class Span(NamedTuple):

@@ -5,14 +5,12 @@ import json
 import threading
 import time
 import uuid
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
 from types import TracebackType
 
 import pyarrow as pa
 
 from ingaflow.lake.store import Lake
-from ingaflow.records import Facts
+from ingaflow.records import Arrival, Facts
 
 ARRIVALS = "catalogue/arrivals"
 FORGOTTEN = "catalogue/forgotten.json"
@@ -24,25 +22,13 @@ SCHEMA = pa.schema(
 )
 
 
-@dataclass(frozen=True)
-class Arrival:
-    """How a file came. A later arrival of the same bytes from the same origin replaces what the earlier one said."""
-
-    source: str  # local, company_site, edinet, or a feed's name
-    origin: str  # its path or URL; never a secret
-    name: str
-    facts: Facts = field(default_factory=Facts)  # win over what is read from the file
-    hints: Facts = field(default_factory=Facts)  # fill in what the file does not say
-    columns: Mapping[str, str] = field(default_factory=dict)  # for text records: our column → the file's header
-    stamp: str = ""  # a local file's size and time, which spare a second look
-
-
 def raw_file(sha256: str) -> str:
     return f"raw/{sha256[:2]}/{sha256}"
 
 
-def _said(facts: Facts) -> str:
-    return json.dumps({name: value for name, value in asdict(facts).items() if value is not None}, default=str)
+def facts_as_json(facts: Facts) -> str:
+    said = {name: value for name in facts.__slots__ if (value := getattr(facts, name)) is not None}
+    return json.dumps(said, default=str)
 
 
 class RawStore:
@@ -76,8 +62,8 @@ class RawStore:
         """Log an arrival of a file that is stored already: news of its withdrawal, say."""
         row = {
             **{name: getattr(arrival, name) for name in ("source", "origin", "name", "stamp")},
-            "facts": _said(arrival.facts),
-            "hints": _said(arrival.hints),
+            "facts": facts_as_json(arrival.facts),
+            "hints": facts_as_json(arrival.hints),
             "columns": json.dumps(dict(arrival.columns), sort_keys=True),
         }
         with self._lock:
