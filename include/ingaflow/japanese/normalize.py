@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 # PDF fonts map some kanji to CJK Radicals Supplement (U+2E80-2EF3), which NFKC leaves alone.
 _RADICALS = dict(
@@ -13,7 +14,8 @@ _RADICALS = dict(
 )
 # Radicals, and characters that print as nothing: controls, soft hyphens, zero-width marks, lone surrogates.
 _ODD = re.compile("[\u2e80-\u2ef3\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
-_SPACE = re.compile(r"(?<=[A-Za-z0-9&.,])(\s+)(?=[A-Za-z&])|(?<=[A-Za-z])(\s+)(?=[0-9])|\s+")
+_LATIN_GAP = re.compile(r"[A-Za-z0-9&.,][A-Za-z&]|[A-Za-z][0-9]")
+_COMMA = re.compile(r"(?<![ -~]),|,(?![ -~])|(?<=[)%]),")
 
 
 def mend(text: str) -> str:
@@ -21,9 +23,24 @@ def mend(text: str) -> str:
     return unicodedata.normalize("NFKC", _ODD.sub(lambda odd: _RADICALS.get(odd[0], ""), text))
 
 
+def squeeze(text: str) -> str:
+    """The text with no white space but single spaces between Latin words."""
+    words = text.split()
+    if len(words) < 2:
+        return "".join(words)
+    return words[0] + "".join(" " + b if _LATIN_GAP.match(a[-1] + b[0]) else b for a, b in pairwise(words))
+
+
 def normalize(text: str) -> str:
-    """The stored form: mended, with no white space but single spaces between Latin words."""
-    return _SPACE.sub(lambda space: " " if space.lastindex else "", mend(text))
+    """The stored form: mended and squeezed."""
+    return squeeze(mend(text))
+
+
+def with_japanese_stops(sentence: str) -> str:
+    """A stored sentence that was written with ，． as if written with 、。. Offsets are unchanged; 1,200 stays."""
+    if "," in sentence:
+        sentence = _COMMA.sub("、", sentence)
+    return sentence[:-1] + "。" if sentence.endswith(".") else sentence
 
 
 def fold(text: str) -> str:
