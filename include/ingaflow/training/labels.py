@@ -23,6 +23,7 @@ class Labelled:
     pairs: tuple[Pair, ...] = ()
     factors: tuple[Factor, ...] = ()
     fragments: frozenset[int] = frozenset()  # positions of the sentences that were cut wrongly
+    signed: bool = False  # whether its pairs have signs; if not, an empty sign means nothing
 
     @property
     def kind(self) -> Kind:
@@ -44,7 +45,7 @@ def read(path: Path) -> list[Labelled]:
     for number, line in enumerate(lines, 1):
         if line.strip():
             try:
-                documents.append(_document(json.loads(line)))
+                documents.append(document(json.loads(line)))
             except (json.JSONDecodeError, RecursionError) as error:
                 raise IngaflowError(f"{path}, line {number}: not JSON; labels are one JSON object a line") from error
             except ValueError as error:
@@ -56,10 +57,11 @@ def read(path: Path) -> list[Labelled]:
 
 def read_all(paths: Iterable[Path], name: str = "train.jsonl") -> list[Labelled]:
     """The documents of several labels files. A folder stands for the file `name` in it."""
-    return [document for path in paths for document in read(path / name if path.is_dir() else path)]
+    return [each for path in paths for each in read(path / name if path.is_dir() else path)]
 
 
-def _document(record: Any) -> Labelled:
+def document(record: Any) -> Labelled:
+    """One line of a labels file, parsed. Raises ValueError, which names what is wrong with it."""
     name = _field(record, "document", str)
     genre = _choice(record, "genre", tuple(KINDS))
     texts: list[str] = []
@@ -75,7 +77,9 @@ def _document(record: Any) -> Labelled:
             raise ValueError(f"sentence {position + 1} of {name}: {error}") from error
         if sentence.get("fragment"):
             fragments.add(position)
-    return Labelled(name, genre, tuple(map(Sentence, texts)), tuple(pairs), tuple(factors), frozenset(fragments))
+    signed = any("sign" in pair for sentence in record["sentences"] for pair in sentence["pairs"])
+    sentences = tuple(map(Sentence, texts))
+    return Labelled(name, genre, sentences, tuple(pairs), tuple(factors), frozenset(fragments), signed)
 
 
 def _pair(record: Any, texts: list[str]) -> Pair:
@@ -84,7 +88,8 @@ def _pair(record: Any, texts: list[str]) -> Pair:
         None if record.get(name) is None else _span(record[name], name, texts) for name in ("clue", "subject")
     )
     modality = _choice(record, "modality", get_args(Modality), "actual")
-    return Pair(len(texts) - 1, cause, clue, effect, subject, _shape(cause, clue, effect, subject), modality)
+    sign = _choice(record, "sign", get_args(Sign), "")
+    return Pair(len(texts) - 1, cause, clue, effect, subject, _shape(cause, clue, effect, subject), modality, sign)
 
 
 def _shape(cause: Span, clue: Span | None, effect: Span, subject: Span | None) -> str:
