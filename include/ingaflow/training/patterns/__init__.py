@@ -1,0 +1,1 @@
+"""Training the patterns method, and measuring it as its paper does."""
