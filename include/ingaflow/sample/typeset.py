@@ -10,11 +10,11 @@ LEFT, RIGHT, TOP, BOTTOM, CENTRE = 56, 540, 772, 64, 298
 _LEADING = 15
 _NEVER_FIRST = "、。）」％"
 
-# One of Adobe's standard Japanese fonts, not embedded. CIDs 231–389 are its half-width glyphs.
+# One of Adobe's standard Japanese fonts, not embedded. CIDs 1–95 are ASCII, set at half width.
 _FONT = (
-    b"<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/UniJIS-UCS2-HW-H/DescendantFonts[<</Type/Font"
+    b"<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/UniJIS-UCS2-H/DescendantFonts[<</Type/Font"
     b"/Subtype/CIDFontType0/BaseFont/HeiseiMin-W3/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 4>>"
-    b"/DW 1000/W[231 389 500]/FontDescriptor 4 0 R>>]>>"
+    b"/DW 1000/W[1 95 500]/FontDescriptor 4 0 R>>]>>"
 )
 _DESCRIPTOR = (
     b"<</Type/FontDescriptor/FontName/HeiseiMin-W3/Flags 6/FontBBox[-123 -257 1001 910]/ItalicAngle 0"
