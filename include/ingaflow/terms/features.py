@@ -1,0 +1,155 @@
+"""What the model sees of a block: its words, its place, and what the headings and headers over it say.
+
+A feature `kind=attribute` says that the attribute was named or cued in that way. Training gives each kind one weight
+for all attributes, so that what is learned of one attribute's headings holds for the others.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ingaflow.japanese.normalize import fold
+from ingaflow.terms.blocks import Block, Page
+from ingaflow.terms.domain import Domain
+from ingaflow.terms.labels import bare
+
+Features = dict[str, float]
+
+_SEEN = 400  # characters of a block
+_DIGITS = re.compile(r"\d[\d,.]*")
+_AMOUNT = re.compile(r"\d[万千億]?円|無制限")
+_LEAD = re.compile(r"[【\[<〈]?([^:\n】\]>〉…。]{2,18})[:\n】\]>〉…]|([^ 。、]{2,12})(?: |は)")
+_SENTENCE_END = re.compile(r"(?:。|ます|です|ません|さい)[)」!]?$|。")
+
+
+class _Reading(NamedTuple):
+    """What one block's own words say."""
+
+    text: str
+    shape: str
+    names: list[str]
+    exact: bool  # it is little more than an attribute's name
+    lead: list[str]  # named by a label at its start: 保険期間：1年
+    cues: list[str]
+    marks: list[str]
+    pairs: list[str]
+
+
+def page_features(page: Page, domain: Domain) -> Iterator[Features]:
+    """The features of each block."""
+    known = {text: _read(text, domain) for text in {block.text for block in page.blocks}}
+    readings = [known[block.text] for block in page.blocks]
+    labels = {reading.text for block, reading in zip(page.blocks, readings, strict=True) if block.role != "text"}
+    lists: dict[int | None, Counter[str]] = defaultdict(Counter)
+    below: dict[int, set[str]] = defaultdict(set)
+    for block, reading in zip(page.blocks, readings, strict=True):
+        lists[block.list_start].update(["", *reading.cues])
+        for number in {*block.context[:1], *block.columns[-1:]}:
+            below[number].update([f"shape:{reading.shape}", *reading.cues, *reading.names[: block.role != "text"]])
+    title = fold(page.title[:_SEEN])
+    for number, (block, reading) in enumerate(zip(page.blocks, readings, strict=True)):
+        form = reading.shape if block.role == "text" else "label"
+        found = [*_own(block, reading, form), *_context(block, reading, form, readings)]
+        if block.role == "text" and reading.text in labels:
+            found.append("also a label")
+        if len(reading.text) > 3 and reading.text in title:
+            found.append(f"in title/{block.role}")
+        if block.list_start is not None:
+            cues = lists[block.list_start]
+            found += [f"list={name}" for name, count in cues.items() if name and count > 1 and 3 * count >= cues[""]]
+        before = (number if block.list_start is None else block.list_start) - 1
+        if before >= 0 and page.blocks[before].role == "text" and page.blocks[before].context == block.context:
+            kind = "after" if block.list_start is None else "introduced"
+            found += [f"{kind}={name}" for name in readings[before].cues]
+        features = dict.fromkeys(found, 1.0)
+        features.update(_spread("over", sorted(below.get(number, ())), 1.0))
+        features.update(_spread("t", reading.pairs, 2.0))
+        near = block.context[:1] + list(block.columns[-1:])
+        features.update(_spread("h", [pair for other in near for pair in readings[other].pairs[:30]], 1.0))
+        yield features
+
+
+def _spread(kind: str, values: list[str], size: float) -> Features:
+    names = dict.fromkeys(f"{kind}:{value}" for value in values)
+    return dict.fromkeys(names, size / max(len(names), 4) ** 0.5)
+
+
+def _read(whole: str, domain: Domain) -> _Reading:
+    line = bare(whole if len(whole) <= _SEEN else whole[: _SEEN - 100] + whole[-100:], keep_spaces=True)
+    text = fold(line)
+    plain = _DIGITS.sub("0", text)
+    if _SENTENCE_END.search(text):
+        shape = "sentence" if len(text) < 90 else "paragraph"
+    elif _AMOUNT.search(text) and len(plain) < 24:
+        shape = "amount"
+    else:
+        shape = "sign" if len(text) < 2 else "word" if len(text) < 14 else "phrase"
+    names = domain.named(text) if len(text) <= 80 else []
+    lead = _LEAD.match(line) or _LEAD.match(whole)
+    return _Reading(
+        text,
+        shape,
+        names,
+        bool(names) and any(each.names.fullmatch(text) for each in domain.attributes if each.name in names),
+        domain.named(lead[1] or lead[2]) if lead and lead.end() < len(line) else [],
+        domain.cued(text),
+        domain.marked(text),
+        [f"^{plain}$"[start : start + 2] for start in range(len(plain) + 1)],
+    )
+
+
+def _own(block: Block, reading: _Reading, form: str) -> Iterator[str]:
+    yield from ("bias", f"form:{form}", f"shape:{block.role}/{reading.shape}", f"tag:{block.tag}")
+    yield f"end:{_DIGITS.sub('0', reading.text.rstrip('。)'))[-4:]}"
+    if block.link:
+        yield from ("link", f"link/{form}")
+    if block.region:
+        yield f"region:{block.region}"
+    if block.text.startswith(("※", "*", "(注", "注")):
+        yield "note"
+    if block.role == "header":
+        yield f"header/{bool(block.rows)}/{bool(block.columns)}"
+    if reading.names and reading.shape in ("word", "phrase"):
+        yield f"is a name/{block.role == 'text'}/{reading.exact}"
+        yield from (f"is/{block.role == 'text'}={name}" for name in reading.names)
+    yield from (f"lead={name}" for name in reading.lead)
+    for name in reading.cues:
+        yield f"cue/{'label' if form == 'label' else 'text'}={name}"
+        if len(reading.cues) == 1 and form != "label":
+            yield f"only cue={name}"
+    for mark in reading.marks:
+        yield from (f"mark:{mark}", f"mark:{mark}/{form}")
+
+
+def _context(block: Block, reading: _Reading, form: str, readings: list[_Reading]) -> Iterator[str]:
+    context = block.context
+    side = "label" if form == "label" else "text"
+    named = [number for number in context if readings[number].names]
+    # In a table, the nearest named header on each axis counts as near.
+    headers = [[number for number in named if number in axis][:1] for axis in (block.rows, block.columns)]
+    near = {*named[:1], *headers[0], *headers[1]}
+    for number in named:
+        label = readings[number]
+        for name in label.names:
+            if number not in near:
+                yield f"far/{side}={name}"
+                continue
+            yield from (f"near/{side}={name}", f"near/{form}/shape={name}")
+            if number in block.columns or number in block.rows:
+                yield f"{'column' if number in block.columns else 'row'}/{side}={name}"
+            if number == context[0] or number in block.columns:
+                yield f"next/{side}/{label.exact}={name}"
+    over = {name for number in named for name in readings[number].names}
+    for name in reading.cues:
+        yield f"{'agrees' if name in over else 'differs' if named else 'alone'}/{side}={name}"
+    if not named:
+        yield f"unnamed/{form}"
+    for rank, number in enumerate(context):
+        is_near = rank == 0 or number in block.rows or number in block.columns
+        for mark in readings[number].marks:
+            yield f"under:{mark}"
+            if is_near:
+                yield f"under:{mark}/{form}"
+        if is_near and not readings[number].names:
+            yield from (f"heading cue/{side}={name}" for name in readings[number].cues)

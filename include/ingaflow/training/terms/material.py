@@ -1,0 +1,68 @@
+"""What a model is trained on besides the labelled pages: its attributes, practice pages and pages about no product."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ingaflow.errors import IngaflowError
+from ingaflow.japanese.encoding import decode
+from ingaflow.terms.domain import Domain, parse_domain
+from ingaflow.terms.extract import html_files
+from ingaflow.training.terms.examples import Example, read_page
+from ingaflow.training.terms.practice.pages import other_pages, product_pages
+
+INSURANCE = Path(__file__).parent / "insurance.toml"
+PRACTICE_PAGES = 240
+OTHER_PAGES = 40
+_UNRELATED = (("ir_pages", 25), ("news_pages", 2))  # of these corpus folders, every nth page is trained on
+_UNRELATED_BLOCKS = 150
+
+
+class Material(NamedTuple):
+    domain: Domain
+    extra: list[Example]
+
+
+def gather(examples: Sequence[Example], attributes: Path | None, corpus: Sequence[Path], seed: int) -> Material:
+    """Labels that are mostly of insurance extend its attributes and get its practice pages. Others stand alone."""
+    labelled = [term.attribute for example in examples for term in example.terms]
+    if not labelled:
+        raise IngaflowError("the labels hold no term")
+    insurance = _read_toml(INSURANCE)
+    if attributes:
+        source = _read_toml(attributes)
+        listed = {attribute.name for attribute in parse_domain(source).attributes}
+        if unknown := sorted(set(labelled) - listed):
+            raise IngaflowError(f"the labels use attributes that {attributes} lacks: {', '.join(unknown)}")
+    else:
+        is_insurance = 2 * sum(name in insurance["attributes"] for name in labelled) > len(labelled)
+        source = insurance if is_insurance else {"attributes": {}}
+        source = {**source, "attributes": {name: {} for name in labelled} | source["attributes"]}
+    extra = other_pages(OTHER_PAGES, seed)
+    if insurance["attributes"].keys() <= source["attributes"].keys():
+        extra += product_pages(PRACTICE_PAGES, seed)
+        for path in unrelated_pages(corpus)[0]:
+            page = read_page(path)
+            extra.append(Example(path.parent.name, page._replace(blocks=page.blocks[:_UNRELATED_BLOCKS]), []))
+    return Material(parse_domain(source), extra)
+
+
+def unrelated_pages(corpus: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """The corpus's company and news pages: those to train on, and the rest."""
+    trained, rest = [], []
+    for folder in corpus:
+        for name, step in _UNRELATED:
+            pages = html_files(folder / name)
+            trained += pages[::step]
+            rest += [page for number, page in enumerate(pages) if number % step]
+    return trained, rest
+
+
+def _read_toml(path: Path) -> dict:
+    try:
+        return tomllib.loads(decode(path.read_bytes()))
+    except tomllib.TOMLDecodeError as error:
+        raise IngaflowError(
+            f'{path} is not TOML (Japanese keys need quotes: [attributes."権利確定月"]): {error}'
+        ) from error

@@ -1,0 +1,1 @@
+"""Labelled pages about fictional insurers, generated from the wording in this folder."""
