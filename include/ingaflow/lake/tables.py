@@ -178,6 +178,35 @@ CHAIN_LINKS = Table(
         Column("from_published_on", DATE, "Date of the earlier pair.", True),
         Column("to_published_on", DATE, "Date of the later pair.", True),
         Column("score", REAL, "How surely the two name the same event, from 0 to 1.", True),
+        Column("event", TEXT, "That event's label in `events`; null with the paper's method."),
+    ),
+)
+
+EVENTS = Table(
+    "events",
+    "One event that a cause, an effect or a factor names, as rules read it. Chains and exposure are found from these.",
+    ("sentence_id", "position"),
+    (
+        _DOCUMENT_ID,
+        _SENTENCE_ID,
+        Column("position", INT, "Place among the sentence's events, from 0.", True),
+        Column("pair_id", TEXT, "Its pair; null for a factor."),
+        Column("side", TEXT, "A factor helped or hurt the company's results.", True, ("cause", "effect", "factor")),
+        Column("event", TEXT, "A label for people, such as `円安` or `中国 飲料 需要↑`.", True),
+        Column("thing", TEXT, "What moved or happened, under its one name.", True),
+        Column("qualifiers", TEXT, "The words that narrow the thing, with spaces between; often empty.", True),
+        Column("direction", TEXT, "`up`, `down`, `short`, `swing` and so on; empty when none is said.", True),
+        Column("phase", TEXT, "Empty for the event itself.", True, ("", "ended", "rebound", "before", "absent")),
+        Column("place", TEXT, "Country or region; empty for Japan, and for what is the same everywhere.", True),
+        Column("scope", TEXT, "Whose pairs it can link to; null for nobody's.", values=("public", "company")),
+        Column("weight", REAL, "1 when it is stated plainly; less when it is indirect, forecast or vague.", True),
+        Column("other_event", TEXT, "The main event of the pair's other side; for a factor, its stated reason.", True),
+        Column("leads_on", BOOL, "Whether the pair's other side can link.", True),
+        Column("claim", LONG, "Shared by the pairs of a quarter that say the same."),
+        Column("sign", TEXT, "Whether a factor was good or bad.", values=("+", "-")),
+        Column("basis", TEXT, "How it is said.", True, ("reported", "outlook", "risk")),
+        Column("company", TEXT, "The company's code, else its name."),
+        *CAUSAL_PAIRS.pick("is_repeat", "company_code", "company_name", "published_on", "fiscal_year_end", "segment"),
     ),
 )
 
@@ -213,5 +242,15 @@ COMPANIES = Table(
 
 TABLES = {
     table.name: table
-    for table in (DOCUMENTS, SENTENCES, CAUSAL_PAIRS, FACTOR_SPANS, LEXICON, CHAIN_LINKS, PRODUCT_TERMS, COMPANIES)
+    for table in (
+        DOCUMENTS,
+        SENTENCES,
+        CAUSAL_PAIRS,
+        FACTOR_SPANS,
+        LEXICON,
+        EVENTS,
+        CHAIN_LINKS,
+        PRODUCT_TERMS,
+        COMPANIES,
+    )
 }
