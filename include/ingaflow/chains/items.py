@@ -1,0 +1,109 @@
+"""A span's words as the few roles that events are built from."""
+
+import re
+from collections.abc import Iterator
+
+from ingaflow.chains.vocabulary import Item, vocabulary
+from ingaflow.japanese.tokens import Token, tokenize
+
+_FIGURES = re.compile(r"\([^()]*\)|[△▲]?(?:\d[\d,.]*[十百千万億兆]*)+(?:円|%|ポイント|ドル|倍|割)|[「」『』\s]")
+_PREDICATES = ("動詞", "形容詞", "助動詞")
+_PARTICLES = {
+    "は": Item("topic"),
+    "が": Item("case"),
+    "も": Item("case"),
+    "を": Item("case"),
+    "に": Item("oblique"),
+    "へ": Item("oblique"),
+    "で": Item("by"),
+}
+_STOP, _RELATIVE, _AND, _BUT, _SKIP = Item("stop"), Item("relative"), Item("and"), Item("but"), Item("skip")
+_ON, _ABSENT = Item("move", (), "on"), Item("move", (), "absent")
+# 良くない is bad and 収束しない goes on, but 上がらない is no fall.
+_NEGATED = {"good": "bad", "end": "on", "eased": "on", "on": "absent", "absent": "on"}
+
+
+def without_figures(text: str) -> str:
+    """The text that events depend on. Filings repeat it with other figures, so it makes a good cache key."""
+    return _FIGURES.sub("", text).casefold()
+
+
+def items(text: str) -> list[Item]:
+    """The roles of a text's words, with the ends of clauses marked and negation folded into its movement."""
+    found: list[Item] = []
+    ending = ""  # the form of a predicate that nothing has followed yet
+    for item, last in _matches(tokenize(text)):
+        if item.role == "not":
+            _negate(found)
+        elif last.surface in ("、", ","):
+            if ending:
+                found.append(_STOP)
+            elif found and found[-1].role in ("word", "event", "move", "place", "expected", "rebound"):
+                found.append(_AND)
+        elif item.role != "skip":
+            if ending and item.role in ("word", "event", "place", "own", "past"):
+                found.append(_RELATIVE if ending.startswith(("連体", "終止")) else _STOP)
+            found.append(item)
+        if (last.pos in _PREDICATES and item.role in ("move", "not", "word", "event", "offset", "expected")) or (ending and last.pos in _PREDICATES):
+            ending = last.form
+        elif item.role != "skip" or last.pos in ("名詞", "補助記号"):
+            ending = ""
+        if item.role == "move" and last.pos == "形状詞":  # 旺盛な需要
+            ending = "連体"
+    return found
+
+
+def _matches(tokens: list[Token]) -> Iterator[tuple[Item, Token]]:
+    """The longest listed phrase at each place, else the token's own role; each with its last token."""
+    known = vocabulary()
+    start = 0
+    while start < len(tokens):
+        item, end, text = None, start, ""
+        for position in range(start, len(tokens)):
+            token = tokens[position]
+            if listed := known.items.get(text + token.surface) or known.items.get(text + token.base):
+                item, end = listed, position
+            text += token.surface
+            if text not in known.prefixes:
+                break
+        token = tokens[end]
+        if end == start and (item is None or token.pos in ("助詞", "接頭辞")):
+            item = _unlisted(token, item, tokens[start - 1] if start else None)
+        yield item or _SKIP, token
+        if item and item.role == "word" and token.pos in ("動詞", "形容詞"):
+            yield _ON, token
+        start = end + 1
+
+
+def _unlisted(token: Token, listed: Item | None, previous: Token | None) -> Item | None:
+    if token.pos == "助詞":
+        if token.pos2 == "接続助詞":
+            return _BUT if token.surface == "が" else listed if token.surface != "と" else _STOP
+        return _PARTICLES.get(token.surface, listed) if token.pos2 != "準体助詞" else None
+    if token.pos == "接頭辞":  # the 高 of 高機能 is no movement
+        return listed if listed and listed.role == "skip" else Item("word", (token.surface,))
+    if token.surface == "。":
+        return _STOP
+    if token.pos == "助動詞":
+        return _PARTICLES["で"] if token.surface == "で" else None
+    counts = previous is not None and previous.pos2 == "数詞" and (token.pos == "接尾辞" or "助数詞" in token.pos3)
+    if token.pos in ("名詞", "接尾辞", "形状詞", "動詞", "形容詞") and token.pos2 != "数詞" and not counts:
+        return Item("word", (token.base,))
+    return None
+
+
+def _negate(found: list[Item]) -> None:
+    """Turn the movement that a negation governs: the 回復 of 回復には至っていない."""
+    target = None
+    for position in range(len(found) - 1, -1, -1):
+        item = found[position]
+        if item.role == "move":
+            target = position
+            if item.kind != "on":
+                break
+        elif item.role not in ("topic", "case", "oblique", "by", "expected", "and"):
+            break
+    if target is not None and found[target].kind in _NEGATED:
+        found[target] = found[target]._replace(kind=_NEGATED[found[target].kind])
+    else:
+        found.append(_ABSENT)

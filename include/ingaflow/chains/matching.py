@@ -1,0 +1,72 @@
+"""When two rows of `events` are the same event, as SQL. Stored links, walks and exposure all go by this."""
+
+from collections.abc import Sequence
+
+from ingaflow.chains.events import HOME, Event, read_events
+from ingaflow.chains.options import LinkOptions
+from ingaflow.chains.vocabulary import vocabulary
+from ingaflow.errors import IngaflowError
+from ingaflow.japanese.normalize import mend
+
+IDENTITY = "thing, direction, phase, place, qualifiers"
+MOST_CHARACTERS = 300
+_BROADER = 0.85  # 物価の上昇 against 食品の物価の上昇
+_FADING = 0.15  # of the score, after a year
+
+
+def linkable(side: str, rows: str = "events") -> str:
+    """The events of one side, once for each audience: everyone (''), and the company itself."""
+    return f"""
+        SELECT *, unnest(list_filter([if(scope = 'public', '', NULL), company], lambda a: a IS NOT NULL)) AS audience
+        FROM {rows} WHERE side = '{side}' AND scope IS NOT NULL
+    """
+
+
+def same_event(effect: str, cause: str, options: LinkOptions) -> str:
+    """The join of an earlier effect to a later cause."""
+    equal = " AND ".join(f"{effect}.{name} = {cause}.{name}" for name in ("thing", "direction", "phase", "place"))
+    broad = ", ".join(f"'{name}'" for name, scope in vocabulary().scopes.items() if scope in ("public", "world"))
+    return f"""{equal}
+        AND ({effect}.qualifiers = {cause}.qualifiers
+             OR {effect}.thing IN ({broad}) AND ({effect}.qualifiers = '' OR {cause}.qualifiers = ''))
+        AND {effect}.published_on < {cause}.published_on
+        AND {cause}.published_on - {effect}.published_on <= {options.window_days:d}
+    """
+
+
+def closeness(effect: str, cause: str) -> str:
+    """The score of such a join, before each side's own weight."""
+    age = f"least({cause}.published_on - {effect}.published_on, 728) / 364"
+    return f"if({effect}.qualifiers = {cause}.qualifiers, 1, {_BROADER})::DOUBLE * (1 - {_FADING} * {age})"
+
+
+def events_of_phrase(text: str) -> list[Event]:
+    """The events that a user asks about. Words with spaces between them are one phrase."""
+    if len(text) > MOST_CHARACTERS:
+        raise IngaflowError(f"a phrase has at most {MOST_CHARACTERS} characters, and this has {len(text)}")
+    events = read_events(mend(text))
+    main = [event for event in events if event.role == "main"]
+    if not events:
+        raise IngaflowError(f"{text!r} names no event or thing: give a phrase such as 猛暑, 円安 or 原材料価格の上昇")
+    return main if any(event.is_whole for event in main) else list(events)
+
+
+def phrase_score(events: Sequence[Event]) -> tuple[str, list[object]]:
+    """An expression that scores a row of `events` against a phrase, null where they differ; and its parameters."""
+    cases, values = [], []
+    for event in events:
+        conditions: list[tuple[str, object]] = [("phase = ?", event.phase)]
+        if event.is_whole:
+            conditions += [("thing = ?", event.words[-1]), ("direction = ?", event.direction)]
+        for word in event.words[: -1 if event.is_whole else None]:
+            # A bare 原材料 finds 原材料価格, but 金 does not find 金利.
+            needle = word if len(word) > 1 and not event.is_whole else f" {word} "
+            conditions.append(("contains(' ' || qualifiers || ' ' || thing || ' ', ?)", needle))
+        if event.place and event.place != HOME:
+            conditions.append(("place = ?", event.place))
+        elif event.is_whole:
+            conditions.append(("place IN ('', ?)", "海外" if event.scope != "public" else ""))
+        exact = "thing = ? AND qualifiers = ?"
+        cases.append(f"WHEN {' AND '.join(sql for sql, _ in conditions)} THEN if({exact}, 1, 0.9)")
+        values += [*(value for _, value in conditions), "".join(event.words[-1:]), " ".join(event.words[:-1])]
+    return f"(CASE {' '.join(cases)} END)::DOUBLE", values

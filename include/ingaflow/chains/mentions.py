@@ -1,0 +1,178 @@
+"""The rows of `events`: what each pair and factor span of a quarter names, and whom that concerns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import pyarrow as pa
+import xxhash
+
+from ingaflow.chains.events import Event, read_events
+from ingaflow.lake import partitions
+from ingaflow.lake.fingerprints import fingerprint
+from ingaflow.lake.store import Lake
+from ingaflow.lake.tables import CAUSAL_PAIRS, EVENTS, FACTOR_SPANS
+
+Row = dict[str, Any]
+_CARRIED = ("is_repeat", "company_code", "company_name", "published_on", "fiscal_year_end", "segment")
+_SHARED = ("document_id", "sentence_id", "sign", "kind", "section", *_CARRIED)
+_BOOKS = ("financial_position", "cash_flow")
+_RESULTS = ("売上", "受注", "利益", "損失", "業績", "収入")
+_THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|情勢")
+_OWN_COST = re.compile("(?<!消)費|コスト|原価")
+_FORECAST = re.compile(
+    r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
+)
+_BATCH = 20_000
+
+
+def sources(lake: Lake, quarter: str) -> str:
+    """A name for the published rows that a quarter's events are read from."""
+    return fingerprint(*(partitions.stored_fingerprint(lake, table, quarter) for table in (CAUSAL_PAIRS, FACTOR_SPANS)))
+
+
+def read_quarter(lake: Lake, quarter: str) -> pa.Table:
+    pairs = partitions.read(
+        lake, CAUSAL_PAIRS, quarter, ("pair_id", "cause", "subject", "effect", "modality", *_SHARED)
+    )
+    spans = partitions.read(lake, FACTOR_SPANS, quarter, ("start_char", "text", "label", *_SHARED))
+    spans = spans.sort_by([("sentence_id", "ascending"), ("start_char", "ascending")])
+    with_factors = set(spans["sentence_id"].to_pylist())
+    positions: Counter[str] = Counter()
+    batches: list[pa.Table] = []
+    rows: list[Row] = []
+
+    def keep(found: Iterable[Row]) -> None:
+        for row in found:
+            row["position"] = positions[row["sentence_id"]]
+            positions[row["sentence_id"]] += 1
+            rows.append(row)
+        if len(rows) >= _BATCH:
+            batches.append(pa.Table.from_pylist(rows, EVENTS.schema))
+            rows.clear()
+
+    for pair in _rows(pairs.sort_by("pair_id")):
+        keep(_of_pair(pair, quarter, pair["sentence_id"] in with_factors))
+    for _, sentence in groupby(_rows(spans), itemgetter("sentence_id")):
+        keep(_of_spans(list(sentence)))
+    found = pa.concat_tables([*batches, pa.Table.from_pylist(rows, EVENTS.schema)])
+    return found.sort_by([("sentence_id", "ascending"), ("position", "ascending")])
+
+
+def _rows(table: pa.Table) -> Iterator[Row]:
+    for batch in table.to_batches(_BATCH):
+        for row in batch.to_pylist():
+            row["company"] = row["company_code"] or row["company_name"]
+            yield row
+
+
+def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
+    if pair["section"] in _BOOKS:  # 売掛金の増加 explains a balance, and is no event in the world
+        return
+    subject = pair["subject"] or ""
+    outcome = subject + pair["effect"]
+    causes = [event for event in read_events(pair["cause"]) if event.words and event.role != "aside"]
+    if len(places := {event.place for event in read_events(subject)} - {""}) == 1:  # 米国では、雇用の改善により
+        causes = [e if e.place or e.scope == "world" else replace(e, place=min(places)) for e in causes]
+    effects = [event for event in read_events(outcome) if event.words and event.role == "main"]
+    basis = _basis(pair, pair["modality"] == "outlook")
+    in_filing = pair["kind"] != "news" or pair["company"] is not None
+    own_affairs = in_filing and not (_THE_ECONOMY.search(outcome) and not has_factors)
+    own_cost = own_affairs and bool(_OWN_COST.search(outcome))
+    said = {event.label for event in causes}
+    sides = {
+        "cause": {event.label: (event, _scope(event, pair, own_affairs, False)) for event in causes},
+        "effect": {
+            event.label: (event, None if event.label in said else _scope(event, pair, own_affairs, True, own_cost))
+            for event in effects
+        },
+    }
+    general = any(scope == "public" for _, scope in sides["effect"].values())
+    words = " ".join((*sorted(said), "→", *sorted(sides["effect"]), quarter, "" if general else pair["company"] or ""))
+    claim = xxhash.xxh64_intdigest(words.encode()) >> 1
+    for side, other in (("cause", "effect"), ("effect", "cause")):
+        opposite = list(sides[other].values())
+        about = {
+            "pair_id": pair["pair_id"],
+            "claim": claim,
+            "other_event": _main(opposite),
+            "leads_on": any(scope for _, scope in opposite),
+        }
+        for event, scope in sides[side].values():
+            forecast = side == "effect" and basis != "reported"
+            yield _row(pair, event, side, basis, forecast) | about | {"scope": scope}
+    on_results = own_affairs and any(event.words[-1] in _RESULTS for event in effects)
+    if pair["company"] and pair["sign"] and on_results and not has_factors:
+        yield from _factors(pair, causes, basis)
+
+
+def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
+    """The factors of one sentence. Its last words say whether it is a forecast."""
+    basis = _basis(spans[0], bool(_FORECAST.search(spans[-1]["text"])))
+    for span in spans:
+        if span["company"] and span["label"] != "result" and span["sign"] and span["section"] not in _BOOKS:
+            yield from _factors(span, read_events(span["text"]), basis)
+
+
+def _factors(source: Row, events: Sequence[Event], basis: str) -> Iterator[Row]:
+    reason = ""
+    for event in {event.label: event for event in events if event.words}.values():
+        # In 前年の猛暑で伸びた飲料が減り, the sign is not the heat's.
+        if event.role != "aside" and not (event.past and not event.phase):
+            yield _row(source, event, "factor", basis) | {"sign": source["sign"], "other_event": reason}
+            if event.role == "reason" and event.is_whole:
+                reason = event.label
+
+
+def _basis(source: Row, forecast: bool) -> str:
+    if source["section"] == "risks":
+        return "risk"
+    return "outlook" if forecast or source["section"] == "outlook" else "reported"
+
+
+def _row(source: Row, event: Event, side: str, basis: str, forecast: bool = False) -> Row:
+    weight = 0.9 if event.role == "reason" and side != "factor" else 1.0
+    weight *= 0.9 if event.expected or event.past or forecast else 1.0
+    weight *= 0.95 if event.scope in ("plain", "generic") else 1.0
+    return source | {
+        "pair_id": None,
+        "side": side,
+        "event": event.label,
+        "thing": event.words[-1],
+        "qualifiers": " ".join(event.words[:-1]),
+        "direction": event.direction,
+        "phase": event.phase,
+        "place": event.place,
+        "weight": round(weight, 3),
+        "leads_on": False,
+        "sign": None,
+        "basis": basis,
+    }
+
+
+def _scope(event: Event, pair: Row, own_affairs: bool, is_effect: bool, own_cost: bool = False) -> str | None:
+    """Whether anyone can mean the same event, or only the same company, or nobody: 増収 alone says too little."""
+    kind, narrowed = event.scope, len(event.words) > 1
+    if kind == "result" or event.phase == "before" or (kind in ("sales", "market", "generic") and not narrowed):
+        return None
+    if not event.is_whole and not (narrowed and kind == "plain"):
+        return None
+    if kind == "world":
+        return "public"
+    if kind in ("public", "mixed", "market"):
+        internal = event.own or (is_effect and own_affairs and (own_cost or kind != "public"))
+    else:
+        internal = event.own or own_affairs or not (narrowed or event.direction in ("short", "glut"))
+    return "public" if not internal else "company" if pair["company"] else None
+
+
+def _main(side: Sequence[tuple[Event, str | None]]) -> str:
+    """The label of the event that best stands for a side: one that links, is whole, and comes last."""
+    if not side:
+        return ""
+    event, _ = max(reversed(side), key=lambda each: (each[0].role == "main", each[1] is not None, each[0].is_whole))
+    return event.label

@@ -1,0 +1,81 @@
+"""The word lists from which events are read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+_FOLDER = Path(__file__).with_name("words")
+Words = tuple[str, ...]
+
+
+class Item(NamedTuple):
+    """What a word does in its clause: a `word`, `event`, `move` or `place`, or a role of grammar.tsv."""
+
+    role: str
+    words: Words = ()
+    kind: str = ""  # an event's direction, or a move's kind
+
+
+@dataclass
+class Vocabulary:
+    items: dict[str, Item] = field(default_factory=dict)
+    prefixes: set[str] = field(default_factory=set)
+    scopes: dict[str, str] = field(default_factory=dict)
+    compounds: dict[Words, Words] = field(default_factory=dict)
+    moving: dict[Words, Words] = field(default_factory=dict)  # 原材料 that rises is 原材料価格
+    rewrites: dict[tuple[Words, str], tuple[Words, str]] = field(default_factory=dict)
+    labels: dict[tuple[Words, str], str] = field(default_factory=dict)
+    occurrences: set[str] = field(default_factory=set)  # things that happen, and have no direction
+
+
+def _rows(name: str) -> Iterator[list[str]]:
+    for line in (_FOLDER / f"{name}.tsv").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            yield ["" if cell == "-" else cell for cell in line.split("\t")]
+
+
+def _add_things(known: Vocabulary) -> None:
+    for name, scope, *variants in _rows("things"):
+        words = tuple(name.split())
+        known.scopes.setdefault(words[-1], scope)
+        known.items.setdefault(words[-1], Item("word", words[-1:]))
+        for variant in "".join(variants).split():
+            if variant.endswith("+"):
+                known.moving[(variant[:-1],)] = words
+            elif "+" in variant:
+                known.compounds[tuple(variant.split("+"))] = words
+            else:
+                known.items[variant] = Item("word", words)
+
+
+def _add_events(known: Vocabulary) -> None:
+    for name, direction, scope, variants in _rows("events"):
+        words = tuple(name.split())
+        if scope:
+            known.scopes[words[-1]] = scope
+        if not direction:
+            known.occurrences.add(words[-1])
+        known.labels[words, direction] = variants.split()[0]
+        for variant in variants.casefold().split():
+            things, colon, way = variant.partition(":")
+            if colon:
+                known.rewrites[tuple(things.split("+")), way.strip("-")] = words, direction
+            else:
+                known.items[variant] = Item("event", words, direction)
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    known = Vocabulary()
+    for role, words in _rows("grammar"):
+        known.items.update(dict.fromkeys(words.split(), Item(role)))
+    for kind, implied, words in _rows("moves"):
+        known.items.update(dict.fromkeys(words.split(), Item("move", tuple(implied.split()), kind)))
+    for name, *variants in _rows("places"):
+        known.items.update(dict.fromkeys([name, *"".join(variants).split()], Item("place", (name,))))
+    _add_things(known)
+    _add_events(known)
+    known.prefixes = {text[:end] for text in known.items for end in range(1, len(text))}
+    return known

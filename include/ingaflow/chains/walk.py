@@ -1,0 +1,169 @@
+"""Rounds of links away from a start. Each pair is reached once and dates only move one way, so there is no cycle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import pyarrow as pa
+
+from ingaflow.chains.matching import IDENTITY, closeness, events_of_phrase, linkable, phrase_score, same_event
+from ingaflow.chains.options import LinkOptions
+from ingaflow.errors import IngaflowError
+from ingaflow.lake.partitions import quarter_of
+
+if TYPE_CHECKING:
+    import duckdb
+
+MOST_LINKS = 200_000
+
+
+class Node(NamedTuple):
+    """A pair, and the link by which a walk reached it."""
+
+    pair_id: str
+    published_on: date
+    parent_id: str | None = None
+    score: float | None = None
+    event: str | None = None
+    support: int | None = None
+    claim: int | None = None
+    path: tuple[str, ...] = ()  # the events passed on the way here
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """Which way a walk goes, and between which days."""
+
+    toward: str
+    first: date
+    last: date
+    options: LinkOptions
+
+    @property
+    def near(self) -> str:
+        """The side of a pair by which a walk enters it."""
+        return "cause" if self.toward == "effects" else "effect"
+
+    @property
+    def far(self) -> str:
+        return "effect" if self.toward == "effects" else "cause"
+
+    def reach(self, nodes: Sequence[Node]) -> tuple[date, date]:
+        """The days on which a pair that links to one of these can have been published."""
+        days, window = [node.published_on for node in nodes], timedelta(self.options.window_days)
+        if self.toward == "effects":
+            return min(days), min(max(days) + window, self.last)
+        return max(min(days) - window, self.first), max(days)
+
+
+class Method(Protocol):
+    """A way to link pairs. Each call gives its best nodes first, and at most `limit` of them."""
+
+    def of_phrase(self, text: str, limit: int) -> list[Node]: ...
+
+    def step(self, frontier: Sequence[Node], seen: Sequence[Node], limit: int) -> list[Node]: ...
+
+
+def walk(method: Method, start: str | Sequence[Node], depth: int, width: int | None) -> tuple[list[Node], bool]:
+    """The nodes in depth-first order, and whether `width` left any out. It doubles with each round."""
+    seen = [] if isinstance(start, str) else list(start)
+    frontier, cut = list(seen), False
+    for round_ in range(max((node.depth for node in seen), default=0), depth):
+        room = MOST_LINKS - len(seen)
+        limit = room if width is None else min(room, width << min(round_, 20))
+        if isinstance(start, str) and not round_:
+            found = method.of_phrase(start, limit + 1)
+        elif frontier:
+            found = method.step(frontier, seen, limit + 1)
+        else:
+            break
+        if len(found) > room:
+            raise IngaflowError(f"the chain has more than {MOST_LINKS:,} links: give a smaller depth or width")
+        cut |= len(found) > limit
+        frontier = [node._replace(depth=round_ + 1) for node in found[:limit]]
+        seen += frontier
+    return _depth_first(seen), cut
+
+
+def _depth_first(nodes: Sequence[Node]) -> list[Node]:
+    places: dict[str | None, tuple[int, ...]] = {None: ()}
+    for place, node in enumerate(nodes):
+        places[node.pair_id] = (*places[node.parent_id], place)
+    return sorted(nodes, key=lambda node: places[node.pair_id])
+
+
+def between(first: date, last: date) -> str:
+    """Rows of those days. The bounds on `quarter` spare the other quarters' files."""
+    quarters = f"quarter BETWEEN '{quarter_of(first)}' AND '{quarter_of(last)}'"
+    return f"{quarters} AND published_on BETWEEN '{first}' AND '{last}'"
+
+
+@dataclass(frozen=True)
+class SameEvent:
+    """The default method, over the connection's `events`."""
+
+    connection: "duckdb.DuckDBPyConnection"
+    bounds: Bounds
+
+    def of_phrase(self, text: str, limit: int) -> list[Node]:
+        """A phrase has no date, so its latest episode comes first; toward effects, from that episode's start."""
+        bounds = self.bounds
+        score, values = phrase_score(events_of_phrase(text))
+        found = f"""
+            SELECT *, NULL::VARCHAR AS parent_id, []::VARCHAR[] AS path,
+                   (max(published_on) OVER () - published_on) // {bounds.options.window_days:d} AS age
+            FROM (
+                SELECT pair_id, published_on, document_id, event, other_event, leads_on, claim,
+                       round({score} * weight, 3) AS score
+                FROM events WHERE side = '{bounds.near}' AND NOT is_repeat AND {between(bounds.first, bounds.last)}
+            ) WHERE score >= ?
+        """
+        return self._choose(found, [*values, bounds.options.least_score], limit)
+
+    def step(self, frontier: Sequence[Node], seen: Sequence[Node], limit: int) -> list[Node]:
+        bounds = self.bounds
+        paths = pa.array([node.path for node in frontier], pa.list_(pa.string()))
+        ids, days = [node.pair_id for node in frontier], [node.published_on for node in frontier]
+        self.connection.register("frontier", pa.table({"pair_id": ids, "path": paths, "rank": range(len(ids))}))
+        claims = pa.array([node.claim for node in seen], pa.int64())
+        self.connection.register("seen", pa.table({"pair_id": [node.pair_id for node in seen], "claim": claims}))
+        sides = ("p", "n") if bounds.toward == "effects" else ("n", "p")
+        found = f"""
+            WITH parents AS (
+                FROM ({linkable(bounds.far)} AND {between(min(days), max(days))}) JOIN frontier USING (pair_id)
+                WHERE NOT list_contains(path, event)
+                QUALIFY row_number() OVER (PARTITION BY {IDENTITY}, audience, published_on ORDER BY -weight, rank) = 1
+            ),
+            candidates AS (
+                FROM ({linkable(bounds.near)} AND NOT is_repeat AND {between(*bounds.reach(frontier))})
+                ANTI JOIN seen s USING (pair_id) ANTI JOIN seen t USING (claim)
+            )
+            SELECT n.pair_id, n.published_on, n.document_id, n.event, n.other_event, n.leads_on, n.claim,
+                   round(p.weight * n.weight * {closeness(*sides)}, 3) AS score,
+                   p.pair_id AS parent_id, list_append(p.path, p.event) AS path, 0 AS age
+            FROM parents p JOIN candidates n ON p.audience = n.audience AND {same_event(*sides, bounds.options)}
+            WHERE score >= ? AND n.other_event <> p.event AND NOT list_contains(p.path, n.other_event)
+              AND (n.other_event <> p.other_event OR n.other_event = '')
+        """
+        return self._choose(found, [bounds.options.least_score], limit)
+
+    def _choose(self, found: str, values: list[object], limit: int) -> list[Node]:
+        """Each pair by its best link, one pair for each claim, and one of each story before a second of any.
+
+        A story is an event and what follows from it, or leads to it. Those that more documents tell come first.
+        """
+        order = f"age, score DESC, published_on {'ASC' if self.bounds.toward == 'effects' else 'DESC'}, pair_id"
+        query = f"""
+            WITH best AS (SELECT unnest(arg_min(f, (-score, parent_id, event, path))) FROM ({found}) f GROUP BY pair_id),
+            support AS (SELECT event, other_event, count(DISTINCT document_id) AS support FROM best GROUP BY ALL),
+            claims AS (FROM best QUALIFY row_number() OVER (PARTITION BY claim ORDER BY {order}) = 1)
+            SELECT pair_id, published_on, parent_id, score, event, if(other_event = '', 1, support), claim, path
+            FROM claims JOIN support USING (event, other_event)
+            ORDER BY other_event = '', row_number() OVER (PARTITION BY event, other_event ORDER BY {order}),
+                     support * if(leads_on, 3, 1) DESC, {order}
+            LIMIT {limit:d}
+        """
+        rows = self.connection.execute(query, values).fetchall()
+        return [Node._make((*row[:-1], (*row[-1], row[4]), 0)) for row in rows]

@@ -1,0 +1,111 @@
+"""The chain step: each quarter's `events`, and then its `chain_links`."""
+
+from collections.abc import Callable, Collection, Sequence
+from datetime import date, timedelta
+from functools import cache, partial
+from pathlib import Path
+
+import pyarrow as pa
+
+from ingaflow import models
+from ingaflow.chains import links, mentions
+from ingaflow.chains.options import LinkOptions
+from ingaflow.lake import partitions
+from ingaflow.lake.fingerprints import code_version, fingerprint
+from ingaflow.lake.selection import selected_model
+from ingaflow.lake.store import Lake
+from ingaflow.lake.tables import CAUSAL_PAIRS, CHAIN_LINKS, EVENTS, UNDATED, Table
+from ingaflow.pipeline.workers import run_all
+
+__all__ = ["LinkOptions", "link"]
+
+_READING = ("japanese/tokens.py", "chains/words", *(f"chains/{name}.py" for name in ("vocabulary", "items", "events")))
+
+
+def link(
+    lake: Lake, quarters: Collection[str] | None = None, options: LinkOptions | None = None, jobs: int = 1
+) -> list[str]:
+    """Rebuild what is stale among those quarters (None: all that have pairs), and return the quarters rebuilt."""
+    options = options or LinkOptions.from_environment()
+    published = partitions.quarters(lake, CAUSAL_PAIRS)
+    _remove_orphans(lake, published)
+    wanted = [quarter for quarter in published if quarters is None or quarter in quarters]
+    needed = {each for quarter in wanted for each in _window(quarter, published, options)}
+    name_of = cache(partial(_events_name, lake))
+    unread = [each for each in sorted(needed) if partitions.stored_fingerprint(lake, EVENTS, each) != name_of(each)]
+    _run(partial(_build_events, lake), unread, jobs)
+
+    vectors = models.locate("vectors", selected_model(lake)) if options.method == "paper" else None
+    recipe = fingerprint(code_version("chains"), options, vectors and models.version(vectors))
+    stale = [
+        quarter
+        for quarter in wanted
+        if partitions.stored_fingerprint(lake, CHAIN_LINKS, quarter)
+        != fingerprint(recipe, [name_of(each) for each in _window(quarter, published, options)])
+    ]
+    _run(partial(_build_links, lake, options, vectors, recipe), stale, jobs)
+    return [quarter for quarter in wanted if quarter in stale or quarter in unread]
+
+
+def _run(build: Callable[[str], None], quarters: Sequence[str], jobs: int) -> None:
+    if jobs > 1 and len(quarters) > 1:
+        run_all(build, quarters, jobs)
+    else:
+        for quarter in quarters:
+            build(quarter)
+
+
+def _remove_orphans(lake: Lake, published: Sequence[str]) -> None:
+    for table in (CHAIN_LINKS, EVENTS):
+        for quarter in set(partitions.quarters(lake, table)) - set(published):
+            with lake.lock(f"chain-{quarter}"):
+                if not lake.exists(partitions.file_of(CAUSAL_PAIRS, quarter)):
+                    lake.remove(partitions.file_of(table, quarter).rpartition("/")[0])
+
+
+def _window(quarter: str, published: Sequence[str], options: LinkOptions) -> list[str]:
+    """The quarters that can hold the earlier pair of a link into this one, itself last."""
+    if quarter == UNDATED:
+        return [quarter]
+    start = date(int(quarter[:4]), 3 * int(quarter[5]) - 2, 1)
+    first = partitions.quarter_of(start - timedelta(options.window_days))
+    return [*(each for each in published if first <= each < quarter), quarter]
+
+
+def _events_name(lake: Lake, quarter: str) -> str:
+    """The sources come first and apart, since queries check them too."""
+    return f"{mentions.sources(lake, quarter)}-{code_version(*_READING, 'chains/mentions.py')}"
+
+
+def _build(lake: Lake, table: Table, quarter: str, name: Callable[[], str], rows: Callable[[], pa.Table]) -> None:
+    """Publish rows under the name of their inputs, reading again if the inputs were replaced meanwhile."""
+    with lake.lock(f"chain-{quarter}"):
+        while (before := name()) != partitions.stored_fingerprint(lake, table, quarter):
+            found = rows()
+            if name() == before:
+                partitions.publish(lake, table, quarter, found, before)
+
+
+def _build_events(lake: Lake, quarter: str) -> None:
+    _build(lake, EVENTS, quarter, partial(_events_name, lake, quarter), partial(mentions.read_quarter, lake, quarter))
+
+
+def _build_links(lake: Lake, options: LinkOptions, vectors: Path | None, recipe: str, quarter: str) -> None:
+    window = _window(quarter, partitions.quarters(lake, CAUSAL_PAIRS), options)
+
+    def name() -> str:
+        return fingerprint(recipe, [partitions.stored_fingerprint(lake, EVENTS, each) for each in window])
+
+    def rows() -> pa.Table:
+        if quarter == UNDATED:
+            return CHAIN_LINKS.schema.empty_table()
+        if vectors:
+            from ingaflow.chains import paper
+
+            return paper.best_links(lake, window, vectors, options)
+        events = [partitions.read(lake, EVENTS, each, links.COLUMNS) for each in window]
+        with lake.duckdb() as connection:
+            connection.execute("SET threads = 1")
+            return links.best_links(connection, pa.concat_tables(events), events[-1], options)
+
+    _build(lake, CHAIN_LINKS, quarter, name, rows)
