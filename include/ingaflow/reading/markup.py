@@ -1,0 +1,64 @@
+"""HTML as blocks of text."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ingaflow.japanese.encoding import decode
+from ingaflow.reading.blocks import Block
+from ingaflow.reading.limits import MAX_MARKUP, MAX_NESTING, Refusal, check_size
+
+_BLOCKS = frozenset(
+    "p div br h1 h2 h3 h4 h5 h6 li dt dd table tr td th caption section article blockquote pre hr".split()
+)
+_UNSEEN = frozenset("script style head noscript template rt rp svg select ix:header -comment".split())
+_CONTAINER = re.compile(r"<(/?)(?:div|span|table|section|ul|ol|dl|blockquote|b|i|font)\b[^<>]*?(/?)>", re.IGNORECASE)
+_EMPTY_ELEMENT = re.compile(r"<(title|script|style|textarea|ix:\w+)\b([^<>]*)/>", re.IGNORECASE)
+_SOURCE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
+
+
+def page_text(data: bytes) -> str:
+    """A page's markup, once it is known to be within the limits."""
+    check_size(len(data), MAX_MARKUP, "the page")
+    text = decode(data)
+    if text.count("<") - 2 * text.count("</") > MAX_NESTING or "<div>" * 50 in text or len(data) > 2**21:
+        depth = 0
+        for tag in _CONTAINER.finditer(text):
+            depth = max(depth + (-1 if tag[1] else not tag[2]), 0)
+            if depth > MAX_NESTING:
+                raise Refusal("too_large", f"the page nests elements more than {MAX_NESTING:,} deep")
+    return text
+
+
+def parse(text: str) -> LexborHTMLParser:
+    """The tree of a page. XHTML's <title/> is closed, since an HTML parser would read the whole page into it."""
+    return LexborHTMLParser(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", text))
+
+
+def blocks_of(root: LexborNode | None) -> Iterator[Block]:
+    """The paragraphs and table cells under `root`, in order."""
+    parts: list[str] = []
+    cells = 0
+    path: list[tuple[LexborNode, str]] = []
+    node = root.first_child if root else None
+    while node or path:
+        if node:
+            tag, entering = node.tag or "", True
+        else:
+            (node, tag), entering = path.pop(), False
+        if tag in _BLOCKS:
+            if (text := "".join(parts)).strip():
+                yield Block(_SOURCE_BREAK.sub("", text).strip(), cell=cells > 0)
+            parts.clear()
+            if tag in ("td", "th"):
+                cells += 1 if entering else -1
+        if tag == "-text":
+            parts.append(node.text_content or "")
+        elif entering and tag not in _UNSEEN:
+            path.append((node, tag))
+            node = node.first_child
+            continue
+        node = node.next
+    if (text := "".join(parts)).strip():
+        yield Block(text.strip())
