@@ -23,7 +23,7 @@ def find_companies(
     A whole name wins over part of one, so that 北斗 is not also 北斗発動機. A name is known from the company list,
     and from the documents published by `as_of`. The connection needs `documents` and `companies`.
     """
-    if (code := parse_code(text)) and re.fullmatch(r"[0-9a-z]{4,5}", fold(text)):
+    if code := parse_code(text):
         return [code], []
     known = connection.sql(
         """

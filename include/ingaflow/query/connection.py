@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ingaflow.lake import partitions
 from ingaflow.lake.store import Lake
+from ingaflow.query.coverage import add_coverage
 
 if TYPE_CHECKING:
     import duckdb
@@ -13,6 +14,8 @@ Data = str | os.PathLike[str] | None
 
 
 def connect(data: Data = None) -> "duckdb.DuckDBPyConnection":
-    """A new DuckDB connection with a view for every table of the lake."""
+    """A new DuckDB connection with a view for every table, and the views `coverage` and `source_outcomes`."""
     lake = Lake(data).require()
-    return partitions.connect(lake)
+    connection = partitions.connect(lake)
+    add_coverage(connection, lake)
+    return connection

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import TYPE_CHECKING, get_args
-from zoneinfo import ZoneInfo
 
 from ingaflow.errors import IngaflowError
-from ingaflow.japanese.dates import parse_date
+from ingaflow.japanese.dates import JAPAN, month_end, parse_date, why_no_date
 from ingaflow.japanese.normalize import fold, mend
 from ingaflow.lake.partitions import quarter_of
 from ingaflow.lake.tables import CAUSAL_PAIRS, COMPANIES, DOCUMENTS, Table
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 Day = date | str | None
 SIGNS = {"+": "+", "-": "-", "": "", "positive": "+", "negative": "-", "none": ""}
 MOST_WORDS = 32
-_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:年|[-/.年](0?[1-9]|1[0-2])月?)?")
+_YEAR_OR_MONTH = re.compile(r"([12][0-9]{3})(?:年|[-/.年](0?[1-9]|1[0-2])月?)?")
 
 
 @dataclass(frozen=True)
@@ -57,15 +56,14 @@ def is_one_of(column: str, values: Iterable[object]) -> Condition:
 def day_of(value: Day, last: bool = False) -> date | None:
     """A day as users give it. A bare year or month means its first day, or its `last`."""
     if isinstance(value, datetime):
-        return (value.astimezone(ZoneInfo("Asia/Tokyo")) if value.tzinfo else value).date()
+        return (value.astimezone(JAPAN) if value.tzinfo else value).date()
     if value is None or isinstance(value, date):
         return value
-    text = fold(str(value))
-    if (stretch := _YEAR_OR_MONTH.fullmatch(text)) and "1000" <= stretch[1] < "9999":
-        first = date(int(stretch[1]), int(stretch[2] or (12 if last else 1)), 1)
-        return (first + timedelta(31)).replace(day=1) - timedelta(1) if last else first
-    if (day := parse_date(value)) is None:
-        raise IngaflowError(f"{value!r} is not a date: write it as 2016-05-13, 2016-05 or 2016")
+    if stretch := _YEAR_OR_MONTH.fullmatch(fold(str(value))):
+        year, month = int(stretch[1]), int(stretch[2] or (12 if last else 1))
+        return month_end(year, month) if last else date(year, month, 1)
+    if (day := parse_date(str(value))) is None:
+        raise IngaflowError(why_no_date(str(value)))
     return day
 
 

@@ -1,0 +1,1 @@
+"""One module for each page. A route is named after its template."""

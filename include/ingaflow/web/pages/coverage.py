@@ -1,0 +1,46 @@
+"""What the lake holds and lacks, so that a thin archive does not look complete."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, get_args
+
+import pyarrow as pa
+from fastapi import APIRouter, Response
+
+from ingaflow.lake.tables import COMPANIES, DOCUMENTS, UNDATED
+from ingaflow.query import status
+from ingaflow.query.coverage import add_coverage
+from ingaflow.records import Status
+from ingaflow.web.visit import Visiting
+
+if TYPE_CHECKING:
+    import duckdb
+
+router = APIRouter()
+MOST_ROWS = 200
+_PANELS = ("documents", "missing", "sources", "set-aside")
+
+
+@router.get("/coverage")
+def coverage(visit: Visiting) -> Response:
+    with visit.connect([DOCUMENTS, COMPANIES]) as connection:
+        add_coverage(connection, visit.lake)
+        if visit.wants_csv:
+            name = next((name for name in _PANELS if name == visit.text("table")), _PANELS[0])
+            return visit.csv(name, _panel(connection, name, visit.text("season")))
+        panels = {name: _panel(connection, name, visit.text("season")) for name in _PANELS}
+    quarters: dict[str, dict[str, int]] = defaultdict(dict)
+    for row in panels["documents"].to_pylist():
+        quarters[row["quarter"]][row["status"]] = row["documents"]
+    return visit.page(
+        quarters=quarters,
+        statuses=[name for name in get_args(Status) if any(name in counts for counts in quarters.values())],
+        totals={name: len(rows) for name, rows in panels.items()},
+        rows={name: rows.slice(0, MOST_ROWS).to_pylist() for name, rows in panels.items()},
+    )
+
+
+def _panel(connection: "duckdb.DuckDBPyConnection", name: str, season: str | None) -> pa.Table:
+    if name != "documents":
+        return status.view(connection, name, season)
+    counts = "SELECT quarter, status, count(*) AS documents FROM documents GROUP BY ALL"
+    return connection.sql(f"{counts} ORDER BY quarter = '{UNDATED}', quarter DESC, status").to_arrow_table()
