@@ -1,7 +1,7 @@
 """Published tables: one Parquet file a quarter, with the fingerprint of its inputs in its footer."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -20,6 +20,12 @@ _FINGERPRINT = b"ingaflow.fingerprint"
 def quarter_of(day: date | None) -> str:
     """The partition of a publication date: `2016Q2`."""
     return UNDATED if day is None else f"{day.year}Q{(day.month + 2) // 3}"
+
+
+def days_of(quarter: str) -> tuple[date, date]:
+    """A quarter's first and last days."""
+    year, month = int(quarter[:4]), 3 * int(quarter[5])
+    return date(year, month - 2, 1), date(year + month // 12, month % 12 + 1, 1) - timedelta(days=1)
 
 
 def file_of(table: Table, quarter: str | None = None) -> str:
@@ -52,8 +58,13 @@ def read(lake: Lake, table: Table, quarter: str | None = None, columns: Sequence
 
 def publish(lake: Lake, table: Table, quarter: str | None, rows: pa.Table, fingerprint: str) -> None:
     """Check the rows against their declaration and swap them in."""
+    rewrite(lake, table, quarter, conform(table, rows), fingerprint)
+
+
+def rewrite(lake: Lake, table: Table, quarter: str | None, rows: pa.Table, fingerprint: str) -> None:
+    """Swap in rows that were checked when they were first published, perhaps under an older declaration."""
     footer = {_FINGERPRINT: fingerprint, b"ingaflow.format": str(FORMAT_VERSION)}
-    lake.write_parquet(file_of(table, quarter), conform(table, rows).replace_schema_metadata(footer))
+    lake.write_parquet(file_of(table, quarter), rows.replace_schema_metadata(footer))
 
 
 def connect(lake: Lake, tables: Iterable[Table] | None = None) -> "duckdb.DuckDBPyConnection":
@@ -66,5 +77,5 @@ def connect(lake: Lake, tables: Iterable[Table] | None = None) -> "duckdb.DuckDB
             connection.execute(f"CREATE VIEW {table.name} AS FROM read_parquet('{files}', {hive})")
         else:
             schema = table.schema.append(pa.field("quarter", pa.string())) if table.partitioned else table.schema
-            connection.from_arrow(schema.empty_table()).create(table.name)
+            connection.from_arrow(pa.Table.from_batches([], schema)).create(table.name)
     return connection

@@ -67,6 +67,14 @@ class Lake:
         except FileNotFoundError:
             return []
 
+    def modified(self, folder: str) -> dict[str, float]:
+        """When each file in and below a folder was written, in seconds since the epoch."""
+        times = {}
+        for path, info in self.fs.find(self.path(folder), detail=True).items():
+            when = info.get("mtime") or info.get("LastModified") or self.fs.modified(path)
+            times[path.removeprefix(f"{self.root}/")] = when if isinstance(when, float) else when.timestamp()
+        return times
+
     def remove(self, name: str) -> None:
         """Delete a file or a folder, if it is there."""
         with suppress(FileNotFoundError):

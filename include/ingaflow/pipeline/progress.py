@@ -17,7 +17,13 @@ def track(step: str, done: Iterable[int], total: int, unit: str) -> None:
         from rich.console import Console
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-        columns = (f"{step:<10}", BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn(elapsed_when_finished=True))
+        columns = (
+            f"{step:<10}",
+            BarColumn(),
+            MofNCompleteColumn(),
+            unit,
+            TimeRemainingColumn(elapsed_when_finished=True),
+        )
         with Progress(*columns, console=Console(stderr=True)) as bar:
             task = bar.add_task(step, total=total)
             for units in done:

@@ -1,0 +1,39 @@
+"""`ingaflow run`"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from ingaflow.cli import options, reading_options
+from ingaflow.pipeline.settings import CHOICES
+
+
+def add_arguments(parser: ArgumentParser, argv: Sequence[str]) -> None:
+    parser.add_argument("inputs", nargs="*", metavar="INPUT", help="files and folders to add to the lake")
+    options.add_data(parser)
+    parser.add_argument(
+        "--source", help="a name for the inputs' origin, by which they can be forgotten (default: local)"
+    )
+    reading_options.add(parser)
+    parser.add_argument("--bootstrap", choices=CHOICES["bootstrap"], help="how `lexicon` is learned (default: entropy)")
+    parser.add_argument("--no-chains", action="store_true", help="leave `chain_links` for a later run")
+
+
+def run(arguments: Namespace) -> None:
+    from ingaflow.cli.summary import print_totals
+    from ingaflow.lake.store import Lake
+    from ingaflow.pipeline import run as pipeline
+
+    changed = pipeline.run(
+        arguments.inputs,
+        arguments.data,
+        source=arguments.source,
+        columns=dict(arguments.column),
+        chains=not arguments.no_chains,
+        bootstrap=arguments.bootstrap,
+        **reading_options.settings(arguments),
+    )
+    lake = Lake(arguments.data)
+    if changed:
+        print_totals(lake)
+    else:
+        print(f"Nothing new: the tables in {lake.address} are current.")

@@ -1,0 +1,58 @@
+"""The commands that store nothing, as Python calls that return DataFrames."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from ingaflow.errors import IngaflowError
+from ingaflow.lake.tables import TABLES
+from ingaflow.pipeline import extract as extraction
+from ingaflow.pipeline.settings import Settings
+
+log = logging.getLogger(__name__)
+Paths = str | Path | Iterable[str | Path]
+
+
+def _listed(paths: Paths) -> list[str | Path]:
+    return [paths] if isinstance(paths, str | Path) else list(paths)
+
+
+def extract(
+    files: Paths = (),
+    *,
+    text: str | None = None,
+    table: str = "causal_pairs",
+    columns: Mapping[str, str] | None = None,
+    **settings: Any,
+) -> pd.DataFrame:
+    """One table's rows from files and folders, or from `text`. `settings` are the fields of `Settings`."""
+    chosen, inputs = Settings.load(**settings), _listed(files)
+    extraction.check_table(table)
+    if (text is None) == (not inputs):
+        raise IngaflowError("give either files or text=")
+    if text is not None:
+        return extraction.extract_text(text, method=chosen.method, model=chosen.model)[table].to_pandas()
+    lots = [TABLES[table].schema.empty_table()]
+    for rows, notes in extraction.extract_files(inputs, table, chosen, columns):
+        lots.append(rows)
+        for note in notes:
+            log.warning(note)
+    return pa.concat_tables(lots).to_pandas()
+
+
+def product_terms(pages: Paths, *, model: str | Path | None = None) -> pd.DataFrame:
+    """The terms of the products on HTML pages."""
+    from ingaflow.terms.extract import Term, extract_terms
+
+    folder = Path(model) if model else None
+    rows = [
+        {"page": str(page), **asdict(term)}
+        for page in _listed(pages)
+        for term in extract_terms(Path(page).read_bytes(), folder)
+    ]
+    return pd.DataFrame(rows, columns=["page", *(field.name for field in fields(Term))])

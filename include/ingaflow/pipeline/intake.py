@@ -1,0 +1,50 @@
+"""Local files into the raw store."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ingaflow.lake import arrivals
+from ingaflow.lake.raw import RawStore, facts_as_json
+from ingaflow.lake.store import Lake
+from ingaflow.pipeline.progress import track
+from ingaflow.pipeline.sample_lake import make_way
+from ingaflow.records import Arrival
+from ingaflow.sources import local
+
+
+def take(
+    lake: Lake, inputs: Iterable[str | Path], source: str | None = None, columns: Mapping[str, str] | None = None
+) -> int:
+    """Store the files in and below the inputs that are new or changed, and count them.
+
+    A file keeps the source and the column mapping that it was last given, unless it is given others.
+    """
+    found = local.find(inputs, source or "local", columns, skip=lake.root if lake.is_local else "")
+    if found:
+        make_way(lake)
+    last = {row["origin"]: row for row in sorted(arrivals.logged(lake), key=lambda row: row["seen_at"])}
+    with RawStore(lake) as store:
+        new = []
+        for arrival in found:
+            if row := last.get(arrival.origin):
+                arrival = replace(
+                    arrival, source=source or row["source"], columns=columns or json.loads(row["columns"])
+                )
+                known = (row["stamp"], row["source"], row["facts"], json.loads(row["columns"]))
+                if known == (arrival.stamp, arrival.source, facts_as_json(arrival.facts), arrival.columns):
+                    continue
+            if not store.is_forgotten(arrival.source, arrival.origin):
+                new.append(arrival)
+        track("store", _store(store, new), len(new), "files")
+    return len(new)
+
+
+def _store(store: RawStore, new: Iterable[Arrival]) -> Iterator[int]:
+    for arrival in new:
+        try:
+            store.add(local.load(arrival), arrival)
+        except local.Refused as refusal:
+            store.refuse(arrival, refusal.status, refusal.reason)
+        yield 1
