@@ -1,0 +1,52 @@
+"""Whether an effect is good or bad for a business, by rule: what moves, which way, and whether that is denied."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from ingaflow.causal import results
+from ingaflow.records import Sign
+
+_WORTH = {"WANTED": 1, "HARM": -1, "COST": -1, "NEUTRAL": 0}
+_VALUE = {"GOOD": 1, "BAD": -1, "HARM": -1, "FLAT": 0}
+_DIRECTION = {"UP": 1, "DOWN": -1}
+_DENIAL_REACH = 9  # characters: 回復 には至ってい ない
+_LAST_YEAR = re.compile(r"\(前[^()]{0,14}は[^()]*\)")  # (前年同期は営業損失3億円)
+_LOSS = re.compile("損失|赤字")
+_SIGNS: dict[int, Sign] = {1: "+", -1: "-", 0: ""}
+
+
+@cache
+def _words() -> tuple[re.Pattern[str], dict[str, str]]:
+    lines = Path(__file__).with_name("sign_words.txt").read_text(encoding="utf-8").splitlines()
+    rows = [line.split() for line in lines if line and not line.startswith("#")]
+    classes = {word: name for name, *words in rows for word in words}
+    return re.compile("|".join(sorted(classes, key=len, reverse=True))), classes
+
+
+def effect_sign(text: str) -> Sign:
+    """The sign of a subject and its effect, written one after the other. The last thing said decides."""
+    last_year = _LAST_YEAR.search(text)
+    if last_year:
+        text = _LAST_YEAR.sub("", text)
+    pattern, classes = _words()
+    worth, value, said = 1, None, 0
+    for match in pattern.finditer(text):
+        name = classes[match[0]]
+        worth = _WORTH.get(name, worth)
+        if name in _DIRECTION:
+            value = _DIRECTION[name] * worth
+        elif name in _VALUE:
+            value = _VALUE[name]
+        elif name == "ENDS":
+            value = -(value or worth)
+        elif name == "NOT" and match.start() - said <= _DENIAL_REACH and (value is not None or said):
+            value = -(worth if value is None else value)  # 伸びない; 受注がない
+        elif name not in _WORTH:
+            continue
+        said = match.end()
+    if value is None and (change := results.parse(text).change_pct):
+        value = worth if change > 0 else -worth
+    if value is None and last_year and _LOSS.search(last_year[0]):
+        value = 1
+    return _SIGNS[value or 0]

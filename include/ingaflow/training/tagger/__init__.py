@@ -1,0 +1,1 @@
+"""Training the tagger, and the scores that only it has."""

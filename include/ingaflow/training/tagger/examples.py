@@ -1,0 +1,133 @@
+"""Labelled sentences as arrays: for each phrase and each pair, what the network should say."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ingaflow.causal import results
+from ingaflow.causal.factors import change_size
+from ingaflow.causal.sign import effect_sign
+from ingaflow.causal.tagger import network as net
+from ingaflow.causal.tagger.extractor import LONGEST, passage
+from ingaflow.causal.tagger.phrases import POINTS, Chunker, Phrases
+from ingaflow.records import Factor, Pair, Span
+from ingaflow.training.labels import Labelled
+
+UNLABELLED = -100  # PyTorch's ignore_index
+_OUTWEIGHED = 0.1  # the size of a factor that the result went against
+
+# Columns of Examples.pairs.
+SENTENCE, ANCHOR, CAUSE_START, CLUE_END, EFFECT_START, EFFECT_END, SUBJECT_START, SUBJECT_END, SIGN, OUTLOOK = range(10)
+
+
+@dataclass(frozen=True)
+class Examples:
+    phrases: Phrases
+    anchors: np.ndarray  # [phrase, POINTS]
+    tags: np.ndarray  # [phrase]: an index of network.FACTOR_TAGS
+    cuts: np.ndarray  # [phrase]: whether a factor span starts here
+    sizes: np.ndarray  # [phrase]: the size of the change that its sentence states
+    is_factor: np.ndarray  # [sentence]
+    pairs: list[np.ndarray]  # for each sentence, [pair, column]
+
+
+def build(documents: Sequence[Labelled], chunker: Chunker) -> Examples:
+    places = [(each, position) for each in documents for position in _usable(each)]
+    phrases = chunker.cut([passage(each.sentences, position) for each, position in places])
+    count = len(phrases.starts)
+    tags, cuts, sizes = np.full(count, UNLABELLED), np.full(count, UNLABELLED), np.full(count, float(UNLABELLED))
+    anchors = np.where(phrases.points >= 0, net.NO_ANCHOR, UNLABELLED)
+    examples = Examples(phrases, anchors, tags, cuts, sizes, np.full(len(places), UNLABELLED), [])
+    pairs, factors = defaultdict(list), defaultdict(list)
+    for each in documents:
+        for pair in each.pairs:
+            pairs[id(each), pair.position].append(pair)
+        for factor in each.factors:
+            factors[id(each), factor.span.position].append(factor)
+    for sentence, (each, position) in enumerate(places):
+        own = factors[id(each), position]
+        rows = [_pair_row(examples, sentence, each, pair, own) for pair in pairs[id(each), position]]
+        examples.pairs.append(np.array(rows, dtype=np.int64).reshape(-1, OUTLOOK + 1))
+        if each.is_filing:
+            examples.is_factor[sentence] = bool(own)
+            _mark_factors(examples, sentence, each.sentences[position].text, own)
+    return examples
+
+
+def _usable(document: Labelled) -> Iterator[int]:
+    for position, sentence in enumerate(document.sentences):
+        if sentence.text.strip() and len(sentence.text) <= LONGEST:
+            yield position
+
+
+def _start(phrases: Phrases, sentence: int, offset: int) -> int:
+    """The phrase whose start is nearest to an offset."""
+    return 1 + int(np.abs(phrases.starts[phrases.first[sentence] + 1 : phrases.first[sentence + 1]] - offset).argmin())
+
+
+def _point(phrases: Phrases, sentence: int, offset: int) -> int:
+    points = phrases.points[phrases.first[sentence] + 1 : phrases.first[sentence + 1]].ravel()
+    return POINTS + int(np.where(points < 0, np.inf, np.abs(points - offset)).argmin())
+
+
+def _pair_row(examples: Examples, sentence: int, document: Labelled, pair: Pair, factors: list[Factor]) -> list[int]:
+    phrases = examples.phrases
+
+    def ends(span: Span | None) -> tuple[int, int]:
+        if span is None or span.position != pair.position:
+            return 0, POINTS - 1
+        return _start(phrases, sentence, span.start), _point(phrases, sentence, span.end)
+
+    (cause, anchor), (clue, clue_end), effect, (subject, subject_end) = map(
+        ends, (pair.cause, pair.clue, pair.effect, pair.subject)
+    )
+    examples.anchors[phrases.first[sentence] + anchor // POINTS, anchor % POINTS] = (
+        net.STATED if pair.clue else net.IMPLICIT
+    )
+    return [
+        *(sentence, anchor, cause or clue, clue_end if pair.clue else UNLABELLED, *effect),
+        *(subject, subject_end if subject else UNLABELLED, _sign(document, pair, factors), pair.modality == "outlook"),
+    ]
+
+
+def _sign(document: Labelled, pair: Pair, factors: list[Factor]) -> int:
+    """The labelled sign or else the rule's, which counts only where the factor span around the effect agrees."""
+    if pair.effect.position != pair.position:
+        return UNLABELLED
+    if document.signed:
+        return net.SIGNS.index(pair.sign)
+    text = document.sentences[pair.position].text
+    sign = effect_sign("".join(text[span.start : span.end] for span in (pair.subject, pair.effect) if span))
+    for factor in factors:
+        if factor.span.start < pair.effect.end <= factor.span.end:
+            return net.SIGNS.index(sign) if net.FACTOR_TAGS[_tag(factor)][1] == sign else UNLABELLED
+    return net.SIGNS.index(sign)
+
+
+def _tag(factor: Factor) -> int:
+    signs = {"positive": "+", "negative": "-"}
+    return net.FACTOR_TAGS.index((factor.label, signs.get(factor.label, factor.sign)))
+
+
+def stated_change(text: str, factors: Sequence[Factor]) -> float | None:
+    """The year-on-year change of a sentence's first result that states one, positive where that is better."""
+    for factor in factors:
+        if factor.label == "result" and factor.sign:
+            change = results.parse(text[factor.span.start : factor.span.end]).change_pct
+            if change is not None:
+                return abs(change) if factor.sign == "+" else -abs(change)
+    return None
+
+
+def _mark_factors(examples: Examples, sentence: int, text: str, factors: list[Factor]) -> None:
+    first, stop = examples.phrases.first[sentence : sentence + 2]
+    change = stated_change(text, factors)
+    for number, factor in enumerate(sorted(factors, key=lambda factor: factor.span)):
+        start = first + _start(examples.phrases, sentence, factor.span.start)
+        examples.tags[start:stop], examples.cuts[start:stop] = _tag(factor), 0
+        examples.cuts[start] = 1 if number else UNLABELLED
+        if change is not None:
+            agrees = (net.FACTOR_TAGS[_tag(factor)][1] == "+") == (change > 0)
+            examples.sizes[start:stop] = change_size(change) if agrees else _OUTWEIGHED
