@@ -2,7 +2,7 @@
 
 import re
 
-from ingaflow.japanese.normalize import mend
+from ingaflow.japanese.normalize import tight
 
 # Since 2024 a capital letter may stand second or fourth. A fifth character names the class of share.
 CODE = r"[1-9][0-9A-Z][0-9][0-9A-Z][0-9]?"
@@ -14,7 +14,7 @@ def parse_code(text: str) -> str | None:
 
     The fifth character is dropped when it is 0, the ordinary share; any other names another security and stays.
     """
-    match = _SPELLED.fullmatch("".join(mend(text).upper().replace(",", "").split()))
+    match = _SPELLED.fullmatch(tight(text).upper().replace(",", ""))
     if not match:
         return None
     return match[1][:4] if match[1][4:] == "0" else match[1]

@@ -36,6 +36,11 @@ def normalize(text: str) -> str:
     return squeeze(mend(text))
 
 
+def tight(text: str) -> str:
+    """Mended, with no white space at all: コ ー ド is コード."""
+    return "".join(mend(text).split())
+
+
 def with_japanese_stops(sentence: str) -> str:
     """A stored sentence that was written with ，． as if written with 、。. Offsets are unchanged; 1,200 stays."""
     if "," in sentence:

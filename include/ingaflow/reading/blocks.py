@@ -36,7 +36,7 @@ _KANA = re.compile("[ぁ-ん]")
 _ENDED = re.compile(r"(?:[。｡]|[ぁ-ん][.．])\s*(?:[)）」』]|[(（][^。]{0,60}[)）]|[※*＊注]\s?\w{0,2})?\s*$")
 _CLAUSE = re.compile(r"[はがを]|によ[りる]|[,，、].*\d|\d.*[，、]")
 _OPENS_SENTENCE = re.compile(
-    r"\s*(?:こ[のれう]|そ[のれうしこ]|ま[たず]|なお|さらに|わが|しかし|ただし|したがって|いわ|かかる|つ[ぎづ]|あわせ|[おご])"
+    r"\s*(?:こ[のれう]|そ[のれうしこ]|ま[たず]|なお|さらに|わが|しかし|ただし|したがって|いわ|かかる|つ[ぎづ]|あわせ|お(?![りるけいよ]))"
 )
 _CONTINUES = re.compile(r"\s*[ぁ-ん、，。)）」%％]")
 BRACKETS = {"(": ")", "<": ">", "[": "]", "【": "】", "〔": "〕", "〈": "〉", "《": "》", "≪": "≫", "«": "»"}
@@ -86,7 +86,7 @@ def breaks_off(text: str, following: str) -> bool:
     if has_ended(text) or not following.strip() or starts_item(following):
         return False
     if _CONTINUES.match(following) and not _OPENS_SENTENCE.match(following):
-        return len(text) > 12
+        return len(text) > 12 and bool(_CLAUSE.search(text) or not starts_item(text))
     if "。" in text or text.endswith(("、", "，")):
         return True
     if starts_item(text) and len(text) < 60:

@@ -17,6 +17,7 @@ _ROLES: tuple[tuple[str, Role], ...] = (
     ("statement", "statement"),
     ("skipped", "skipped"),
     ("risks", "risks"),
+    ("dividends", "other"),
     ("other", "other"),
     ("outlook", "outlook"),
     ("mixed", "results"),

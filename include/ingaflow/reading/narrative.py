@@ -16,7 +16,10 @@ from ingaflow.records import Section, Sentence
 CONTENTS_LINE = re.compile(r"(?:[…‥]{2}|[・･.．·]{5}|[-─―]{6})\s*(?:[PpＰ][.．]?\s*)?(?:\d{1,3}\s*(?:ページ|頁)?)?\s*$")
 _PROSE = re.compile(r"[。｡]|[ぁ-ん][.．](?![.．])|(?:ました|ます|です)\s*$")
 _KANA = re.compile("[ぁ-ん]")
-_REASON = re.compile("によ[りる]|ため|ことから|受け|伴")
+_REASON = re.compile("によ[りる]|ため|ことから|受け|伴|結果")
+_METHOD = re.compile("によ[りる].{0,12}(?:算出|算定|計算|表示|記載)|によるキャッシュ|ための|価格による")
+_NOTE_NUMBER = re.compile(r"^\s*(?:\d\d?(?![\d,年月%])[.):]?)?\s*")
+_FORMULA = re.compile(r"(?:比率|レシオ|年数)\s*:.*[/÷]")  # notes on ratios follow
 _PAGES_OF_STATEMENTS = 2  # read past the title of a statement, in case it only captioned a table
 
 
@@ -62,8 +65,9 @@ class _Reader:
         if CONTENTS_LINE.search(text[-30:]):
             self._take_contents(text)
             return True
-        if NOTE.match(text):
+        if note := NOTE.match(text):
             self._in_notes = True
+            self._take_footnote(mend(text[note.end() :]), run)
             return True
         mark, text = split_mark(text)
         if not _PROSE.search(text):
@@ -82,8 +86,11 @@ class _Reader:
 
     def _take_line(self, mark: Mark, text: str, block: Block) -> None:
         heading = parse_heading(mark, text)
+        self._in_notes = self._in_notes or bool(_FORMULA.search(text))
         if not heading:
             return
+        if self._contents and heading.title == self._contents[0].title and not self._opened:
+            self.sentences.clear()  # a glossary, say, between the contents and the first chapter
         if heading.opening and not (block.summary and not _is_qualitative(heading)):
             self._opened, self._closed_on, self._statement = True, None, None
         elif self._closed_on is not None:
@@ -131,6 +138,7 @@ class _Reader:
 
     def _take_paragraph(self, mark: Mark, text: str, run: Sequence[Block]) -> None:
         if self._in_notes and mark.style in ("dot 1", "half 1"):
+            self._take_footnote(text, run)
             return
         title, rest = peel(mark, text)
         while title and (heading := parse_heading(mark, title)):
@@ -147,6 +155,13 @@ class _Reader:
             section, segment = self._outline.place(sentence, starts_paragraph=not place)
             if not _is_boilerplate(sentence):
                 self.sentences.append(Sentence(sentence, page, section, segment))
+
+    def _take_footnote(self, text: str, run: Sequence[Block]) -> None:
+        """Of a footnote inside the narrative, only a sentence that gives a reason is kept."""
+        if self.sentences and self._closed_on is None and not (self._outline.skipping or self._on_summary):
+            for sentence, page in _sentences(_NOTE_NUMBER.sub("", text), run):
+                if _REASON.search(_METHOD.sub("", sentence)) and not _is_boilerplate(sentence):
+                    self.sentences.append(Sentence(sentence, page, "other"))
 
     def _is_over(self, block: Block) -> bool:
         if self._closed_on is None or (block.page or 0) <= self._closed_on + _PAGES_OF_STATEMENTS:
@@ -178,8 +193,10 @@ def _sentences(text: str, run: Sequence[Block]) -> Iterator[tuple[str, int | Non
     turn = len(text) - sum(len(mend(block.text).strip()) for block in run[turned:])
     for start, end in spans(text):
         piece = text[start:end]
-        if start and NOTE.match(piece):
-            return
+        if start and (note := NOTE.match(piece)):
+            piece = _NOTE_NUMBER.sub("", piece[note.end() :])
+            if not _REASON.search(piece):
+                continue
         sentence = squeeze(without_cells(split_mark(piece)[1] if start else piece))
         if len(sentence) > 4 and _KANA.search(sentence) and (has_ended(sentence) or _PROSE.search(sentence[-4:])):
             yield sentence, run[0 if start < turn else min(turned, len(run) - 1)].page

@@ -38,9 +38,7 @@ _BACK_TO_COMPANY = re.compile(
     rf"{_CONNECTIVE}(?:当社|当行|当グループ|(?:利益|損益|収益)(?:面|につ)|経常|営業外|特別|親会社|販売費|"
     r"この(?:ような|様な)|こうした|当(?:連結|第|期|中間|事業年度))|以上"
 )
-_WHOLE_HEADING = re.compile(
-    "連結|全般|全体|全社|経営成績|今後|予想|経常|営業外|特別|純利益|販売費|売上原価|生産|[次通]期"
-)
+_WHOLE_HEADING = re.compile("連結(?:業績|経営)|全社|今後の見|経常[利損]|営業外|特別[利損]|純[利損]|販売費|[次通]期の")
 
 
 class _Level(NamedTuple):
@@ -79,8 +77,15 @@ class Outline:
         elif role and role not in ("statements", "statement"):
             # 業績 under 今後の見通し is the outlook still, and risks have titles of every kind.
             weak = section == "risks" or (role == "results" and section == "outlook" and not heading.opening)
+            if role == "other" and len(self._levels) > 2 and not wording("dividends").search(heading.title):
+                weak = weak or (heading.mark.style != "round 1" and heading.mark.style != "dot 1")
             section = section if weak else role
-            if role not in ("results", "outlook") or _WHOLE_HEADING.search(heading.title):
+            if (
+                role not in ("results", "outlook")
+                or heading.opening
+                or heading.mark.number
+                or _WHOLE_HEADING.search(heading.title)
+            ):
                 segment = None
             self._among_segments = bool(segment) and self._among_segments
         elif heading.name and self.names_segment(heading) and section != "risks":
@@ -88,9 +93,9 @@ class Outline:
             self._names.add(_stem(segment))
             if len(self._levels) == 1 and before.section != "skipped":
                 section = before.section
-        elif _WHOLE_HEADING.search(heading.title) and not _SAME_SEGMENT.search(heading.title):
-            segment = segment if heading.mark.style in ("", "(") and "連結" in heading.title else None
-        if wording("by_segment").search(heading.title):
+        elif _WHOLE_HEADING.search(heading.title):
+            segment = None
+        if wording("by_segment").search(heading.title) and not heading.is_segment:
             self._among_segments = True
             segment = None if re.search("セグメント|所在地", heading.title) else segment
         self._levels.append(_Level(heading.mark, section, segment))
@@ -105,7 +110,7 @@ class Outline:
             section = self._follow_section(sentence, section, starts_paragraph)
         if section in ("financial_position", "cash_flow") and self._lead_section:
             self._leave_segments()
-        if wording("by_segment").search(sentence) and not _SAME_SEGMENT.search(sentence):
+        if _announces_segments(sentence):
             self._among_segments = True
             if re.search("セグメント(?:別|ごと|毎|の)|所在地別", sentence[:40]) and not self._mentions_segment(
                 sentence
@@ -125,15 +130,13 @@ class Outline:
         if heading.opening:
             levels[1:] = [level for level in levels[1:] if level.section != "skipped"]
         # An aside such as (会計方針の変更) has no headings under it; a numbered chapter of notes has.
-        if levels[-1].section == "skipped" and levels[-1].mark.number is None:
+        if levels[-1].section == "skipped" and levels[-1].mark.number is None and (heading.role or heading.is_segment):
             levels.pop()
         alike = [depth for depth, level in enumerate(levels) if level.mark.style == mark.style]
         if mark.number is not None:
             follows = [depth for depth in alike if levels[depth].mark.number == mark.number - 1]
-            if follows and not heading.role:
+            if follows:
                 alike = follows
-            elif follows:
-                alike = follows[-1:]
             elif mark.number == 1 and not heading.opening and len(levels) < 12:
                 alike = []  # a list that starts again is a list within
         if alike:
@@ -158,7 +161,9 @@ class Outline:
                 self._lead_segment = name
         elif self._lead_segment and not self._mentions_segment(sentence):
             if self._among_segments:
-                left = bool(_COMPANY.search(sentence)) or (starts_paragraph and sentence.startswith("以上"))
+                left = bool(_COMPANY.search(sentence)) or (
+                    starts_paragraph and sentence.startswith(("以上", "当社", "当行"))
+                )
             else:
                 left = starts_paragraph or bool(_BACK_TO_COMPANY.match(sentence) or _COMPANY.search(sentence))
             self._lead_segment = None if left else self._lead_segment
@@ -186,6 +191,13 @@ class Outline:
     def _leave_segments(self) -> None:
         self._levels[:] = [level._replace(segment=None) for level in self._levels]
         self._lead_segment = None
+
+
+def _announces_segments(sentence: str) -> bool:
+    words = wording("by_segment").search(sentence, 0, 60)
+    return bool(
+        words and wording("announces").search(sentence, words.start(), words.end() + 24)
+    ) and not _SAME_SEGMENT.search(sentence)
 
 
 def _stem(name: str) -> str:

@@ -13,7 +13,7 @@ _BREAK = re.compile(
     rf"|(?<=[^\s、，ぁ-ん])\s+(?={_ANY_MARK})|(?=[(（]注[)）]?\s?[1１][.．]?[^)）])|(?<=[0-9%％])(?=[(（]注[)）]|{_NUMBERED})"
 )
 _SPACED = re.compile(
-    r"([^\s、。]{2,40}?[^\s\dA-Za-z、。ぁ-ん,]|[^\s。]{2,40}(?:について|状況|分析|実績|見通し))\s+(?![\d(])"
+    r"([^\s、。]{1,40}?[^\s\dA-Za-z、。ぁ-ん,:]|[^\s。]{2,40}(?:について|状況|分析|実績|見通し))(?:\s*:\s*|\s+(?![\d(]))"
 )
 _DOUBLED = re.compile(r"([^\s、。]{2,30}?)(?:事業|部門|セグメント)?(?=\s*「?\1)")
 _NOUNS = "状況|概況|分析|概要|実績|業績|成績|状態|内容|情報|活動|課題|方針|戦略|見積り|仮定|要因|見通し|フロー|について|流動性"
@@ -25,6 +25,9 @@ _TITLES = (
     re.compile(rf"[^。はがを]{{0,50}}(?:{_NOUNS})(?![ぁ-ん、・及並等(])"),
     re.compile(r"[^。、ぁ-ん]{1,30}?(?:事業|部門|セグメント)(?![ぁ-ん、・及並(年])|その他の?(?:事業)?(?![ぁ-ん])"),
 )
+_UNFINISHED = re.compile(r"「[^」]*$|[はがを]、\D*$")
+_CHAPTER = re.compile(r"\s*\d{0,2}[.．]?\s*【[^】]+】")
+_LEADING_MARK = re.compile(rf"\s*(?:{_NUMBERED}|\w{{1,2}}[)）.．]|[a-hａ-ｈ](?=\s)|[■●◆])\s*")
 _PARTICLE = re.compile(r"\s*(?:[はのをがにでとも、。]|及び|等)")
 _CELLS = re.compile(
     r"\(単位:|\d,\d{4}|\d\.\d+[,.]\d|[\d%][△▲―]\d|\d%\d|(?:[\d%]\s+[△▲]?\d[\d,.]*%?(?=\s)){2}|\s{3}[△▲]?\d"
@@ -36,7 +39,7 @@ _LAST_CELL = re.compile(
 
 def flat_blocks(text: str) -> Iterator[Block]:
     """The paragraphs of a filing that is one run of text."""
-    for piece in _BREAK.split(html.unescape(text) if "&" in text else text):
+    for piece in _pieces(html.unescape(text) if "&" in text else text):
         while piece.strip():
             cut = None if NOTE.match(piece) else _title_end(piece)
             yield Block(piece[:cut])
@@ -50,7 +53,9 @@ def peel(mark: Mark, text: str) -> tuple[str, str]:
     if end > 2 and "。" not in text[:end] and text[:end] != "(株)" and not _PARTICLE.match(text, end):
         return text[:end], text[end:].lstrip(" :")
     spaced = _SPACED.match(text)
-    if spaced and (mark.style or spaced[1].endswith(("事業", "部門"))) and not _PARTICLE.match(text, spaced.end()):
+    if not spaced or _PARTICLE.match(text, spaced.end()):
+        return "", text
+    if spaced[1].endswith(("事業", "部門")) or (mark.number if ":" in spaced[0] else mark.style):
         return spaced[1], text[spaced.end() :]
     return "", text
 
@@ -64,17 +69,26 @@ def without_cells(sentence: str) -> str:
     return sentence[cell.end() :] if cell else ""
 
 
+def _pieces(text: str) -> Iterator[str]:
+    """The text cut before its list marks, unless one stands inside a sentence: 製品は、①甲 ②乙で構成され."""
+    start = 0
+    for gap in _BREAK.finditer(text):
+        clause = text[max(start, gap.start() - 80) : gap.start()].rpartition("。")[2]
+        if gap[0].strip(" \u3000\xa0") or not _UNFINISHED.search(clause):
+            yield text[start : gap.start()]
+            start = gap.end()
+    yield text[start:]
+
+
 def _title_end(piece: str) -> int | None:
     """Where the numbered heading that starts `piece` ends."""
     head = piece[:120]
-    mark, rest = split_mark(head)
-    if not mark.style or not rest:
+    if chapter := _CHAPTER.match(head):
+        return chapter.end()
+    mark = _LEADING_MARK.match(head)
+    if not mark or not split_mark(head)[0].style or head[mark.end() : mark.end() + 1] in "（(＜<［[〔「【":
         return None
-    start = next((i for i in range(1, 12) if split_mark(head[:i] + "題")[1] == "題" and head[i : i + 1].strip()), 0)
-    if not start or head[start] in "（(＜<［[〔「":
-        return None
-    if head[start] == "【":
-        return head.find("】") + 1 or None
+    start = mark.end()
     ends = [match.end() for pattern in (*_TITLES[:2], _DOUBLED) if (match := pattern.match(head, start))]
     if not ends:
         ends = [match.end() for pattern in _TITLES[2:] if (match := pattern.match(head, start))]

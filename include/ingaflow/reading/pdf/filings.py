@@ -6,22 +6,18 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 
-from ingaflow.japanese.normalize import mend
+from ingaflow.japanese.dates import parse_date
+from ingaflow.japanese.normalize import tight
 from ingaflow.reading.blocks import Block
 from ingaflow.reading.covers import read_cover, read_running_header, with_period
 from ingaflow.reading.limits import MAX_PAGES, Refusal
 from ingaflow.reading.narrative import narrative, prose
 from ingaflow.reading.pdf.layout import Layout, rows_of
-from ingaflow.reading.pdf.pages import Pages
+from ingaflow.reading.pdf.pages import Page, Pages
+from ingaflow.reading.pdf.tanshin import LEADER, SUMMARY_PAGES, tanshin_blocks
 from ingaflow.records import Document, Kind, Sentence
 
-_SUMMARY_PAGES = 5  # at most
 _NOTICE_PAGES = 30  # before an attached filing, at most
-_SUMMARY = re.compile(r"発行済株式数|適切な利用|特記事項|個別業績の概要|配当の状況|円銭|百万円%百万円%|コード番号")
-_NARRATIVE = re.compile(
-    r"定性的情報|経営成績(?:に関する|等の概況|及び財政状態|の概況)|当期の概況|業績の概況|経営方針|企業集団の状況"
-)
-_CONTENTS = re.compile(r"[…‥]{3}|[・･.．·]{8}")
 _EXPECTED = re.compile(
     r"[\s!-~\u2010-\u203b\u2190-\u2193\u2460-\u2473\u2500-\u25ef\u2e80-\u2fdf\u3000-\u30ff\u4e00-\u9fff\uff01-\uff9f]+"
 )
@@ -37,12 +33,12 @@ def read_pdf(document: Document, data: bytes, reader: str, kind: Kind | None, *,
             raise Refusal("too_large", f"the PDF has more than {MAX_PAGES:,} pages")
         if not len(pages):
             raise Refusal("unreadable", "the PDF has no pages")
-        first = next((index for index in range(min(len(pages), _SUMMARY_PAGES)) if pages[index].text.strip()), None)
+        first = next((index for index in range(min(len(pages), SUMMARY_PAGES)) if pages[index].text.strip()), None)
         if first is None:
             raise Refusal("no_text", "the pages are images, with no text; run OCR on the file first")
         if _is_garbled(pages[first].text):
             raise Refusal("garbled", "the PDF's fonts do not say which characters they draw; run OCR on the file first")
-        document = read_cover(document, rows_of(pages[first]))
+        document = _cover(document, pages[first])
         if first and document.kind == "other":
             document = read_running_header(document, rows_of(pages[first])[:2])
         start = first
@@ -70,6 +66,22 @@ def _open(data: bytes, reader: str) -> AbstractContextManager[Pages]:
     return pdfium.open_pages(data)
 
 
+def _cover(document: Document, page: Page) -> Document:
+    """Most covers are drawn in reading order, title then date, and need no layout."""
+    rows = page.text.splitlines()
+    drawn = read_cover(document, rows[:24])
+    in_order = len(rows) > 1 and drawn.published_on and parse_date(rows[1]) == drawn.published_on
+    if (
+        in_order
+        and drawn.kind == "tanshin"
+        and drawn.company_code
+        and drawn.period_start
+        and "会社" in (drawn.company_name or "")
+    ):
+        return drawn
+    return read_cover(document, rows_of(page))
+
+
 def _is_garbled(text: str) -> bool:
     """Fonts with no character map give letters from any script, or none, where the Japanese should be."""
     text = text[:1500]
@@ -90,9 +102,9 @@ def _without_sentences(document: Document, pages: Pages, first: int) -> Document
 def _with_attached(notice: Document, pages: Pages, first: int) -> tuple[Document, int]:
     """A correction with the code and period of the filing attached to it, and the page on which that starts."""
     for index in range(first + 1, min(len(pages), _NOTICE_PAGES)):
-        if not re.search("上場取引所|上場会社名|【提出書類】", _tight(pages[index].text)):
+        if not re.search("上場取引所|上場会社名|【提出書類】", tight(pages[index].text)):
             continue
-        filing = read_cover(notice, rows_of(pages[index]))
+        filing = _cover(notice, pages[index])
         if filing.kind != "other" and filing.fiscal_year_end:
             return replace(
                 filing,
@@ -107,13 +119,13 @@ def _with_attached(notice: Document, pages: Pages, first: int) -> tuple[Document
 
 
 def _sentences(document: Document, pages: Pages, start: int) -> list[Sentence]:
-    cover = _tight(pages[start].text)
+    cover = tight(pages[start].text)
     if document.kind in ("annual_report", "interim_report") or (document.kind != "other" and "【提出書類】" in cover):
         chapters = narrative(_chapters(pages, start))
         if chapters or document.kind != "correction":
             return chapters or narrative(_blocks(pages, start + 1))
     if document.kind == "tanshin" or (document.kind == "correction" and "上場取引所" in cover):
-        return narrative(_tanshin_blocks(pages, start))
+        return narrative(tanshin_blocks(pages, start, document.period_end))
     if document.kind == "correction":
         return narrative(_corrected(_blocks(pages, start)))
     if document.kind == "forecast_revision":
@@ -127,31 +139,13 @@ def _blocks(pages: Pages, start: int) -> Iterator[Block]:
         yield from layout.blocks(pages[index], index + 1)
 
 
-def _tanshin_blocks(pages: Pages, start: int) -> Iterator[Block]:
-    """The blocks of the pages that can hold narrative. Summary pages are laid out only if their text says they do."""
-    layout = Layout()
-    summary = True
-    for index in range(start, len(pages)):
-        page = pages[index]
-        if len(_CONTENTS.findall(page.text)) > 2 and page.text.count("。") < 4 and index < start + _SUMMARY_PAGES + 2:
-            summary = False
-            yield from (Block(line, index + 1) for line in page.text.splitlines() if _CONTENTS.search(line))
-            continue
-        if summary:
-            text = _tight(page.text)
-            summary = index == start or (index < start + _SUMMARY_PAGES and bool(_SUMMARY.search(text)))
-            if summary and not _NARRATIVE.search(re.sub("「.{0,60}?」", "", text)):
-                continue
-        yield from layout.blocks(page, index + 1, summary)
-
-
 def _chapters(pages: Pages, start: int) -> Iterator[Block]:
     """The risks and the management's analysis of a statutory report."""
     layout = Layout()
     wanted = seen = False
     for index in range(start + 1, len(pages)):
         page = pages[index]
-        if not wanted and not (_WANTED_CHAPTER.search(_tight(page.text)) and not _CONTENTS.search(page.text)):
+        if not wanted and not (_WANTED_CHAPTER.search(tight(page.text)) and not LEADER.search(page.text)):
             if seen and _PAST_CHAPTERS.search(" ".join(re.findall("【.+?】", page.text))):
                 return
             continue
@@ -159,7 +153,7 @@ def _chapters(pages: Pages, start: int) -> Iterator[Block]:
             if chapter := _CHAPTER.match(block.text):
                 if seen and _PAST_CHAPTERS.search(chapter[1]):
                     return
-                wanted = bool(_WANTED_CHAPTER.search(_tight(chapter[1])))
+                wanted = bool(_WANTED_CHAPTER.search(tight(chapter[1])))
                 seen = seen or wanted
             if wanted:
                 yield block
@@ -168,14 +162,14 @@ def _chapters(pages: Pages, start: int) -> Iterator[Block]:
 def _reasons(blocks: list[Block]) -> list[Block]:
     """A notice's blocks from the word 記 or its first heading on, less the letterhead and the closing 以上."""
     body = list(dropwhile(lambda block: "。" not in block.text, blocks))
-    return list(takewhile(lambda block: _tight(block.text) != "以上", body))
+    return list(takewhile(lambda block: tight(block.text) != "以上", body))
 
 
 def _corrected(blocks: Iterator[Block]) -> Iterator[Block]:
     """Of a notice with no filing attached, the passages marked 訂正後 and the headings that say where they belong."""
     after = False
     for block in blocks:
-        text = _tight(block.text)
+        text = tight(block.text)
         if label := re.match(
             r"[【(<\[〔《]?(?:(訂正後|修正後|変更後|正)|訂正前|修正前|変更前|誤)(?:[】)>\]〕》:]|$)", text
         ):
@@ -184,7 +178,3 @@ def _corrected(blocks: Iterator[Block]) -> Iterator[Block]:
             after = False
         elif after or "。" not in text:
             yield block
-
-
-def _tight(text: str) -> str:
-    return "".join(mend(text).split())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from ingaflow.japanese.normalize import mend
+from ingaflow.japanese.normalize import tight
 from ingaflow.reading.blocks import NOTE, Block, breaks_off, glue, has_ended, starts_item
 from ingaflow.reading.pdf.pages import Line, Page, in_rows, join_row
 
@@ -46,7 +46,7 @@ class Layout:
             y = row[0].y
             outermost = place in (0, len(rows) - 1)
             if outermost or not _MARGIN < y / page.height < 1 - _MARGIN:
-                text = "".join(mend("".join(line.text for line in row)).split())
+                text = tight("".join(line.text for line in row))
                 key = (re.sub(r"\d+", "0", text), round(y / 4))
                 repeated = key in self._margins and (place < 2 or place > len(rows) - 3) and len(text) < 70
                 self._margins.add(key)

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
+from pdfminer.cmapdb import PyUnicodeMap
 from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LTChar, LTContainer
 from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError
@@ -19,6 +20,8 @@ from pdfminer.psexceptions import PSException
 
 from ingaflow.reading.limits import MAX_PAGE_TEXT, MAX_PAGES, Refusal
 from ingaflow.reading.pdf.pages import Box, Line, View, lines_of
+
+_WAVE_DASH = 665  # its number in the Adobe-Japan1 character collection
 
 logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns of every odd colour and font box
 
@@ -31,6 +34,8 @@ def open_pages(data: bytes) -> Iterator["_Pages"]:
     except PDFEncryptionError as error:
         raise Refusal("locked", "the PDF needs a password") from error
     except PSException as error:
+        if b"/Encrypt" in data:  # it fails on some encrypted files before it asks for a password
+            raise Refusal("locked", "the PDF needs a password") from error
         raise Refusal("unreadable", "the PDF is damaged or cut short") from error
 
 
@@ -42,10 +47,19 @@ class _Device(PDFPageAggregator):
         """Rules and drawings are not needed."""
 
 
+class _Fonts(PDFResourceManager):
+    def get_font(self, objid: object, spec: Any) -> Any:
+        font = super().get_font(objid, spec)
+        table = getattr(font, "unicode_map", None)
+        if isinstance(table, PyUnicodeMap) and table.cid2unichr.get(_WAVE_DASH) == "〜":
+            table.cid2unichr[_WAVE_DASH] = "～"  # as Windows, the filers and PDFium have it
+        return font
+
+
 class _Pages:
     def __init__(self, document: PDFDocument) -> None:
         self._pages = list(islice(PDFPage.create_pages(document), MAX_PAGES + 1))
-        self._resources = PDFResourceManager()
+        self._resources = _Fonts()
         self._read: dict[int, _Page] = {}
 
     def __len__(self) -> int:

@@ -1,0 +1,71 @@
+"""Which pages of a tanshin are opened. A page costs more to open than all its text costs to read."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from ingaflow.japanese.normalize import tight
+from ingaflow.reading.blocks import Block, starts_item
+from ingaflow.reading.pdf.layout import Layout
+from ingaflow.reading.pdf.pages import Page, Pages
+
+SUMMARY_PAGES = 5  # at most
+LEADER = re.compile(r"[…‥]{3}|[・･.．·]{8}")  # the dots of a contents line
+
+_ATTACHMENTS_SINCE = date(2011, 3, 1)  # from then on: summary pages with no narrative, contents, then chapter 1
+_SUMMARY = re.compile(r"発行済株式数|適切な利用|特記事項|個別業績の概要|円銭|百万円%百万円%|コード番号")
+_NARRATIVE = re.compile(
+    r"定性的情報|経営成績(?:に関する|等の概況|及び財政状態|の概況)|当期の概況|業績の概況|経営方針|企業集団の状況"
+)
+_FIRST_CHAPTER = re.compile(
+    r"^\s*(?:[1１][.．]\s*(?:当.{1,4}決算に関する定性的情報|経営成績(?:・財政状態に関する分析)?)|(?:[1１][.．]\s*)?経営成績等の概況)\s*$",
+    re.MULTILINE,
+)
+_STOP = re.compile("[。｡]|[ぁ-ん][.．]")
+_ENTRY = re.compile(r"(.+?)[…‥・･.．·\s]{3,}(\d{1,3})\s*$")
+
+
+def tanshin_blocks(pages: Pages, cover: int, period_end: date | None) -> Iterator[Block]:
+    """The blocks of the pages that can hold narrative, in order, each page opened only when it is reached."""
+    layout = Layout()
+    index = _first_chapter(pages, cover) if period_end and period_end >= _ATTACHMENTS_SINCE else cover
+    summary = index == cover
+    while index < len(pages):
+        page, number = pages[index], index + 1
+        early = index < cover + SUMMARY_PAGES
+        if index < cover + SUMMARY_PAGES + 2 and _is_contents(page):
+            entries = [line for line in page.text.splitlines() if LEADER.search(line)]
+            yield from (Block(entry, number) for entry in entries)
+            index += _pages_of_statements_first(entries)
+            summary = False
+        elif summary and (index == cover or (early and _SUMMARY.search(tight(page.text)))):
+            if _NARRATIVE.search(re.sub("「.{0,60}?」", "", tight(page.text))):
+                yield from layout.blocks(page, number, summary=True)
+        elif _STOP.search(page.text):
+            summary = False
+            yield from layout.blocks(page, number)
+        else:  # only figures, whose headings need no layout
+            lines = page.text.splitlines()
+            yield from (Block(line, number) for row, line in enumerate(lines) if row < 4 or starts_item(line))
+        index += 1
+
+
+def _first_chapter(pages: Pages, cover: int) -> int:
+    """The page on which chapter 1 starts, if it is where most filers have it; else the cover."""
+    for index in (cover + 3, cover + 4):
+        if index < len(pages) and _FIRST_CHAPTER.search(pages[index].text) and not _is_contents(pages[index]):
+            return index
+    return cover
+
+
+def _is_contents(page: Page) -> bool:
+    return sum(bool(LEADER.search(line)) for line in page.text.splitlines()) > 2 and page.text.count("。") < 8
+
+
+def _pages_of_statements_first(entries: list[str]) -> int:
+    """How many pages the contents put before the narrative, where a filer starts with the statements."""
+    listed = [(match[1], int(match[2])) for entry in entries if (match := _ENTRY.match(entry[:300]))]
+    if not listed or "財務諸表" not in listed[0][0]:
+        return 0
+    starts = [page for title, page in listed if re.search("経営成績|定性的|業績|概況|見通し", title)]
+    return max(starts[0] - listed[0][1], 0) if starts else 0
