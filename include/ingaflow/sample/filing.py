@@ -70,13 +70,16 @@ class Filing:
         return f"{self.year_name()}　{self.era['titles'][self.quarter - 1]}"
 
     @property
+    def compared_with(self) -> str:
+        return "前期" if self.quarter == 4 else "前年同期"
+
+    @property
     def figures(self) -> dict[str, str]:
         """Phrases for a narrative that agrees with the cover: `term`, `sales` and `profit`."""
-        compared_with = "前期" if self.quarter == 4 else "前年同期"
         return {
             "term": self.era["terms"][self.quarter - 1],
-            "sales": outcome(self.sales, self.sales_change_pct, compared_with),
-            "profit": outcome(self.profit, self.profit_change_pct, compared_with),
+            "sales": outcome(self.sales, self.sales_change_pct, self.compared_with),
+            "profit": outcome(self.profit, self.profit_change_pct, self.compared_with),
         }
 
     def year_name(self, years_later: int = 0) -> str:

@@ -33,7 +33,7 @@ def _cover(filing: Filing) -> list[Page]:
     flow.line("", filing.spell(filing.published_on))
     flow.line(f"{filing.era['name_label']}　　{filing.name}", "上場取引所　東")
     code = wide(filing.code) if filing.published_on.year < 2003 else filing.code
-    flow.line(f"{filing.era['code_label']}　　{code}", f"ＵＲＬ　http://www.{filing.code.lower()}.example/")
+    flow.line(f"{filing.era['code_label']}　　{code}", "本社所在都道府県　東京都")
     flow.line("代表者　　　　　（役職名）代表取締役社長")
     flow.line("問合せ先責任者　（役職名）経理部長", "ＴＥＬ　03-0000-0000")
     flow.line("", "（百万円未満切捨て）")
@@ -42,7 +42,8 @@ def _cover(filing: Filing) -> list[Page]:
     flow.line("（１）連結経営成績", "（％表示は、対前年同期増減率）")
     now, earlier = _amounts(filing)
     head = [("", *_METRICS), ("", *["百万円　　 ％"] * 4)]
-    flow.table([*head, (filing.period_name(), *_changed(now, earlier)), (filing.period_name(-1), *_plain(earlier))])
+    changes = [filing.sales_change_pct, *[filing.profit_change_pct] * 3]
+    flow.table([*head, (filing.period_name(), *_changed(now, changes)), (filing.period_name(-1), *_changed(earlier))])
     flow.heading("（２）連結財政状態")
     rows = [("", "総資産", filing.era["equity"], "自己資本比率"), ("", "百万円", "百万円", "％")]
     for name, assets in zip((filing.period_name(), filing.year_name(-1)), filing.assets, strict=True):
@@ -50,10 +51,10 @@ def _cover(filing: Filing) -> list[Page]:
     flow.table(rows)
     flow.heading("２．配当の状況")
     dividends = [(filing.year_name(years), "12.00", "13.00", "25.00") for years in (-1, 0)]
-    flow.table([("", "中間期末", "期末", "合計"), ("", *["円 銭"] * 3), *dividends])
+    flow.table([("（円 銭）", "中間期末", "期末", "合計"), *dividends])
     flow.heading(f"３．{filing.year_name(filing.quarter // 4)}の連結業績予想")
     year = [amount * 4 // filing.quarter for amount in (now if filing.quarter == 4 else earlier)]
-    flow.table([*head, ("通期", *_changed([amount * 103 // 100 for amount in year], year))])
+    flow.table([*head, ("通期", *_changed([amount * 103 // 100 for amount in year], [3.0] * 4))])
     flow.heading("※　業績予想の適切な利用に関する説明、その他特記事項")
     flow.prose(forms["disclaimer"])
     return flow.pages
@@ -162,13 +163,9 @@ def _amounts(filing: Filing) -> tuple[list[int], list[int]]:
     return metrics(filing.sales, filing.profit), metrics(*earlier)
 
 
-def _changed(now: list[int], earlier: list[int]) -> list[str]:
-    changes = [f"{100 * (b / a - 1):.1f}".replace("-", "△") if a else "-" for a, b in zip(earlier, now, strict=True)]
-    return [f"{_signed(amount)} {change:>6}" for amount, change in zip(now, changes, strict=True)]
-
-
-def _plain(amounts: list[int]) -> list[str]:
-    return [f"{_signed(amount)} {'-':>6}" for amount in amounts]
+def _changed(amounts: list[int], changes_pct: list[float] | None = None) -> list[str]:
+    changes = [f"{change:.1f}".replace("-", "△") for change in changes_pct] if changes_pct else ["-"] * len(amounts)
+    return [f"{_signed(amount)} {change:>6}" for amount, change in zip(amounts, changes, strict=True)]
 
 
 def _signed(amount: int) -> str:

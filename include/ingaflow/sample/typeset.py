@@ -7,7 +7,8 @@ import zlib
 from collections.abc import Sequence
 
 LEFT, RIGHT, TOP, BOTTOM, CENTRE = 56, 540, 772, 64, 298
-_LEADING = 15
+_LEADING = 18
+_ROW = 17
 _NEVER_FIRST = "、。）」％"
 
 # One of Adobe's standard Japanese fonts, not embedded. CIDs 1–95 are ASCII, set at half width.
@@ -80,7 +81,7 @@ class Flow:
         self.advance(6)
 
     def heading(self, text: str, listed: bool = True) -> None:
-        y = self.advance(22, keep=2 * _LEADING)
+        y = self.advance(26, keep=2 * _LEADING)
         self.page.text(LEFT, y, text)
         if listed:
             self.headings.append((text, len(self.pages) - 1))
@@ -95,6 +96,8 @@ class Flow:
                     end += spare // 10
                 while end < len(paragraph) and paragraph[end] in _NEVER_FIRST:
                     end += 1
+                if end < len(paragraph) and paragraph[end - 1] in "（「":
+                    end -= 1
                 self.line(paragraph[:end], indent=indent + first)
                 paragraph, first = paragraph[end:], 0
 
@@ -103,15 +106,15 @@ class Flow:
         columns = len(rows[0]) - 1
         step = (RIGHT - LEFT - label_width) // columns
         edges = [RIGHT - step * n for n in range(columns, -1, -1)]
-        top = self.advance(5, keep=14 * len(rows) if ruled else 0)
+        top = self.advance(5, keep=_ROW * len(rows) if ruled else 0)
         for label, *cells in rows:
-            y = self.advance(14)
+            y = self.advance(_ROW)
             page = self.page
             if label:
-                page.text(LEFT + 4, y + 4, label, 9)
+                page.text(LEFT + 4, y + 5, label, 9)
             for edge, cell in zip(edges[1:], cells, strict=False):
                 if cell:
-                    page.right(edge - 4, y + 4, cell, 9)
+                    page.right(edge - 4, y + 5, cell, 9)
             if ruled:
                 page.rule(LEFT, y, RIGHT, y)
         if ruled:
