@@ -1,0 +1,1 @@
+"""Safe and polite HTTP, shared by every source."""

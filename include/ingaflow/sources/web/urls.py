@@ -1,0 +1,67 @@
+"""Addresses: one spelling for each, and which of them belong to one site."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin, urlsplit, urlunsplit
+
+from requests.utils import requote_uri
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
+
+MAX_LENGTH = 2000
+
+_SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*|/\((?:[A-Z]\([0-9a-z]+\))+\)(?=/)", re.IGNORECASE)
+_VOLATILE = re.compile(
+    r"(?:utm_\w+|fbclid|gclid|_ga|_gl|n_cid|\w*sess(?:ion)?_?(?:id)?\w{0,8}|cfid|cftoken)=|(?:sid|ssid)=\w{16}",
+    re.IGNORECASE,
+)
+
+
+def absolute(base: str, reference: str) -> str | None:
+    """The http(s) address that a reference names, with no fragment, session id or tracking tag; else None."""
+    try:
+        parts = urlsplit(urljoin(base, reference.strip().replace("\\", "/")))
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        query = "&".join(field for field in parts.query.split("&") if not _VOLATILE.match(field))
+        target = requote_uri(urlunsplit(("", "", _SESSION_IN_PATH.sub("", parts.path) or "/", query, "")))
+    except ValueError:
+        return None
+    if parts.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:-]+", host) or parts.username is not None:
+        return None
+    host = f"[{host}]" if ":" in host else host
+    host += f":{port}" if port not in (None, {"http": 80, "https": 443}[parts.scheme]) else ""
+    return f"{parts.scheme}://{host}{target}" if len(target) <= MAX_LENGTH else None
+
+
+def typed(text: str) -> str | None:
+    """The address that a user means by `text`, which may lack its scheme."""
+    bare = re.match(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/|$)", text)
+    return absolute("", f"https://{text}" if bare else text)
+
+
+def host_of(url: str) -> str:
+    """The host, with its port where that is not the usual one."""
+    return urlsplit(url).netloc
+
+
+def name_of(url: str) -> str:
+    """The last part of the path."""
+    return urlsplit(url).path.rstrip("/").rpartition("/")[2] or "index.html"
+
+
+def domain_of(name: str) -> str | None:
+    """What its owner registered (ir.example.co.jp → example.co.jp); None for an IP address or an intranet name."""
+    return _suffixes().privatesuffix(name)
+
+
+def site_of(url: str) -> str:
+    return domain_of(urlsplit(url).hostname or "") or host_of(url)
+
+
+@cache
+def _suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList(accept_unknown=False)

@@ -1,0 +1,1 @@
+"""Training and scoring the recogniser of IR library pages."""
