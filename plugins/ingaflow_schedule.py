@@ -1,10 +1,14 @@
 """When `ingest` runs, and which of its runs go first."""
 
-from airflow.models.taskinstance import TaskInstance
+from typing import TYPE_CHECKING
+
 from airflow.plugins_manager import AirflowPlugin
 from airflow.task.priority_strategy import PriorityWeightStrategy
 from airflow.timetables.base import DagRunInfo, DataInterval, TimeRestriction, Timetable
 from pendulum import DateTime, instance, now
+
+if TYPE_CHECKING:
+    from airflow.models.taskinstance import TaskInstance
 
 JAPAN = "Asia/Tokyo"
 
@@ -52,7 +56,7 @@ class EarningsSeasonTimetable(Timetable):
 class BackfillsLast(PriorityWeightStrategy):
     """At equal weight Airflow takes the oldest logical date first, so 1998 would starve this season."""
 
-    def get_weight(self, ti: TaskInstance) -> int:
+    def get_weight(self, ti: "TaskInstance") -> int:
         return 1 if ti.run_id.startswith("backfill__") else 100
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import Asset, Param, get_current_context, task
 from airflow.sdk.exceptions import AirflowFailException
-from ingaflow_schedule import BackfillsLast, quarter_start
+from ingaflow_schedule import quarter_start
 
 if TYPE_CHECKING:
     from ingaflow.pipeline.steps import Steps
@@ -24,7 +24,7 @@ DEFAULTS = {
     "retry_exponential_backoff": 2,
     "execution_timeout": timedelta(hours=3),
     "trigger_rule": "none_failed",  # a step with no shards is skipped, and the next one still runs
-    "weight_rule": BackfillsLast(),
+    "weight_rule": "ingaflow_schedule.BackfillsLast",  # by name: a mapped task cannot serialise an instance
     "pool": WORK,
 }
 COMPANIES = Param(None, "Crawl these codes only", type=["null", "array"], items={"type": ["string", "integer"]})

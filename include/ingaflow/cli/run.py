@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from ingaflow.cli import options, reading_options
+from ingaflow.cli.chain import add_link_options, link_options
 from ingaflow.pipeline.settings import CHOICES
 
 
@@ -15,6 +16,7 @@ def add_arguments(parser: ArgumentParser, argv: Sequence[str]) -> None:
     )
     reading_options.add(parser)
     parser.add_argument("--bootstrap", choices=CHOICES["bootstrap"], help="how `lexicon` is learned (default: entropy)")
+    add_link_options(parser)
     parser.add_argument("--no-chains", action="store_true", help="leave `chain_links` for a later run")
 
 
@@ -28,7 +30,7 @@ def run(arguments: Namespace) -> None:
         arguments.data,
         source=arguments.source,
         columns=dict(arguments.column),
-        chains=not arguments.no_chains,
+        chains=False if arguments.no_chains else link_options(arguments),
         bootstrap=arguments.bootstrap,
         **reading_options.settings(arguments),
     )

@@ -68,7 +68,7 @@ def add_coverage(connection: "duckdb.DuckDBPyConnection", lake: Lake) -> None:
                 CASE
                     WHEN site.status <> 'ok' AND (month > until OR until IS NULL)
                         THEN 'its site: ' || site.status || coalesce(': ' || site.reason, '')
-                    WHEN since IS NULL AND site.status IS NULL THEN 'its site has not been crawled, and no file was given'
+                    WHEN since IS NULL AND site.status IS NULL THEN 'not crawled, and no file was given'
                     WHEN month < since THEN 'older than any filing held: no archive reaches it, or not listed then'
                     WHEN month > until AND NOT listed THEN 'newer than any filing held, and not in the company list'
                     WHEN site.status IS NULL THEN 'no file was given'

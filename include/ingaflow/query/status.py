@@ -46,7 +46,8 @@ _QUERIES = {
     "missing": f"""
         SELECT {_SEASON} AS season, company_code, company_name, fiscal_year_end, fiscal_quarter, due_on, reason
         FROM coverage
-        WHERE status = 'missing' AND season = coalesce($season, (SELECT max({_SEASON}) FROM coverage WHERE due_on <= $today))
+        WHERE status = 'missing'
+            AND season = coalesce($season, (SELECT max({_SEASON}) FROM coverage WHERE due_on <= $today))
         ORDER BY company_code
     """,
     "sources": "FROM source_outcomes ORDER BY status = 'ok', source, target",
