@@ -42,5 +42,5 @@ def coverage(visit: Visiting) -> Response:
 def _panel(connection: "duckdb.DuckDBPyConnection", name: str, season: str | None) -> pa.Table:
     if name != "documents":
         return status.view(connection, name, season)
-    counts = "SELECT quarter, status, count(*) AS documents FROM documents GROUP BY ALL"
+    counts = "SELECT quarter, status, count(*) AS documents FROM documents GROUP BY quarter, status"
     return connection.sql(f"{counts} ORDER BY quarter = '{UNDATED}', quarter DESC, status").to_arrow_table()
