@@ -4,16 +4,19 @@ import re
 import unicodedata
 from itertools import pairwise
 
-# PDF fonts map some kanji to CJK Radicals Supplement (U+2E80-2EF3), which NFKC leaves alone.
-_RADICALS = dict(
-    zip(
-        "⺁⺃⺅⺉⺊⺋⺌⺍⺎⺏⺐⺒⺓⺔⺖⺘⺙⺛⺞⺠⺡⺣⺤⺦⺨⺫⺭⺯⺰⺱⺲⺹⺽⺾⺿⻀⻁⻂⻃⻄⻅⻆⻉⻋⻌⻍⻎⻏⻑⻒⻓⻔⻖⻗⻘⻙⻚⻛⻜⻝⻞⻟⻠⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
-        "厂乚亻刂卜㔾小小兀尣尢巳幺彑忄扌攵旡歹民氵灬爫丬犭罒礻糹纟罓罒耂臼艹艹艹虎衤覀西见角贝车辶辶辶阝長镸长门阝雨青韦页风飞食食飠饣马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀",
-        strict=True,
-    )
+# PDF fonts map some kanji to radicals. NFKC leaves the CJK Radicals Supplement alone, so these pairs follow Unicode's
+# Equivalent_Unified_Ideograph; and it gives four Kangxi radicals their Chinese forms, which would hide 黒字 and 神戸.
+_PAIRS = (
+    "⺁厂 ⺂乛 ⺃乚 ⺄乙 ⺅亻 ⺆冂 ⺇𠘨 ⺈刀 ⺉刂 ⺊卜 ⺋㔾 ⺌小 ⺍小 ⺎兀 ⺏尣 ⺐尢 ⺑𡯂 ⺒巳 ⺓幺 ⺔彑 "
+    "⺕彐 ⺖忄 ⺗心 ⺘扌 ⺙攵 ⺛旡 ⺜日 ⺝月 ⺞歺 ⺟母 ⺠民 ⺡氵 ⺢氺 ⺣灬 ⺤爫 ⺥爫 ⺦丬 ⺧牛 ⺨犭 ⺩王 "
+    "⺪𤴔 ⺫目 ⺬示 ⺭礻 ⺮𥫗 ⺯糹 ⺰纟 ⺱罓 ⺲罒 ⺳㓁 ⺴冗 ⺵𦉫 ⺶羊 ⺷𦍌 ⺸𦍋 ⺹耂 ⺺肀 ⺻聿 ⺼肉 ⺽𦥑 "
+    "⺾艹 ⺿艹 ⻀艹 ⻁虎 ⻂衤 ⻃覀 ⻄西 ⻅见 ⻆角 ⻇𧢲 ⻈讠 ⻉贝 ⻊𧾷 ⻋车 ⻌辶 ⻍辶 ⻎辶 ⻏邑 ⻐钅 ⻑長 "
+    "⻒镸 ⻓长 ⻔门 ⻕𨸏 ⻖阝 ⻗雨 ⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻞食 ⻟飠 ⻠饣 ⻡𩠐 ⻢马 ⻣骨 ⻤鬼 ⻥鱼 "
+    "⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻪黾 ⻫斉 ⻬齐 ⻭歯 ⻮齿 ⻯竜 ⻰龙 ⻱龜 ⻲亀 ⻳龟 ⼾戸 ⾭青 ⿈黄 ⿊黒 "
 )
+_RADICALS = {pair[0]: pair[1] for pair in _PAIRS.split()}
 # Radicals, and characters that print as nothing: controls, soft hyphens, zero-width marks, lone surrogates.
-_ODD = re.compile("[\u2e80-\u2ef3\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+_ODD = re.compile("[\u2e80-\u2ef3⼾⾭⿈⿊\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 _LATIN_GAP = re.compile(r"[A-Za-z0-9&.,][A-Za-z&]|[A-Za-z][0-9]")
 _COMMA = re.compile(r"(?<![ -~]),|,(?![ -~])|(?<=[)%]),")
 

@@ -22,9 +22,10 @@ _REVISION = re.compile(
 )
 _TITLE_WORD = re.compile(r"お知らせ|について$|公告|ご案内|ご通知|報告書$|説明会|説明資料|決算短信|の概況")
 _LETTERHEAD = re.compile(
-    r"^(?:各位|株主.{0,12}各位|\(?(?:上場)?会社名|代表|\(?(?:証券)?コード|お?問い?合わ?せ|\(?TEL|\(?電話|\(?URL|本社|"
-    r"上場取引所|不動産投資信託|資産運用会社)|\(コード|TEL|FASF|財務会計基準機構|@|\d{2,4}-\d{2,4}-\d{4}"
+    r"^(?:各位|株主.{0,12}各位|\(?(?:上場)?会社名|代表|\(?(?:証券)?コード|お?問い?合わ?せ|\(?TEL|\(?電話|\(?URL|本社所在|"
+    r"上場取引所|不動産投資信託|資産運用会社)|\(コード|TEL|@|\d{2,4}-\d{2,4}-\d{4}"
 )
+_LOGO = re.compile(r"\(?[公財]+\)|(?:公益)?(?:財団法人)?財務会計基準機構(?:会員)?|FASF ?(?:MEMBERSHIP)?")
 _STATUTORY = re.compile(r"【提出書類】(.{0,24}?報告書(?:の訂正報告書)?)")
 _CODE = re.compile(
     rf"(?:コード(?:番号)?|証券番号)(?:\(?(?:東証|大証|名証)[^\d|]{{0,8}})?[:.|(\[]*(?:No\.?)?({CODE})(?![0-9])"
@@ -37,7 +38,6 @@ _AFTER_NAME = re.compile(
 _COMPANY = re.compile(r"[^\d、。]{0,30}(?:株式会社|投資法人|\(株\))[^、。]{0,30}")
 _LONE_DATE = re.compile(rf"(?:【?(?:提出日|最終更新日|発表日|公表日)】?:?)?({DATE})(?:\(.\))?")
 _FISCAL_MONTH = re.compile(rf"({YEAR})年?(\d{{1,2}})月(?:\d{{1,2}}日|度)?\)?(?:期|中間期)")
-_FISCAL_YEAR = re.compile(rf"({YEAR})年?度")
 _QUARTER = re.compile(r"第([1-4一二三四])・?四半期")
 _RANGE = re.compile(rf"({DATE})(?:[~〜\-−‐–—―]|から|\)?至)({DATE})")
 _HEAD = 14  # rows in which a title is looked for
@@ -45,7 +45,7 @@ _HEAD = 14  # rows in which a title is looked for
 
 def read_cover(document: Document, rows: Sequence[str]) -> Document:
     """`document` with what the rows of its first page say."""
-    spaced = [row for row in (normalize(row[:300]) for row in rows[:70]) if row]
+    spaced = [row for row in (_LOGO.sub("", normalize(row[:300])) for row in rows[:70]) if row]
     tight = [row.replace(" ", "") for row in spaced]
     page = "|".join(tight)
     if statutory := _STATUTORY.search(page.replace("|", "")):
@@ -105,32 +105,41 @@ def statutory_kind(title: str) -> Kind:
 
 
 def with_period(document: Document, text: str = "") -> Document:
-    """`document` with the fiscal period that its title gives, or else the first range of dates in `text`."""
+    """`document` with the fiscal period that its title gives, helped by the first range of dates in `text`."""
     title = (document.title or "").replace(" ", "")
-    statutory = "報告書" in title and not _TANSHIN.search(title)
+    quarter = _quarter(title)
+    if document.kind == "forecast_revision":  # it looks ahead, so it has a year but no period
+        return replace(document, fiscal_year_end=_year_end(title) or _year_end(text))
     start, end = _range(title if _RANGE.search(title) else text)
-    quarter = _quarter(title) or (_quarter(text[:400]) if statutory and "四半期" in title else None)
-    year_end = None
-    if named := _FISCAL_MONTH.search(title):
-        year_end = month_end(parse_year(named[1]), int(named[2])) if 1 <= int(named[2]) <= 12 else None
-        quarter = quarter or (None if document.kind == "forecast_revision" else 4)
-    elif document.kind == "forecast_revision":
-        named = _FISCAL_MONTH.search(text)
-        year_end = month_end(parse_year(named[1]), int(named[2])) if named and 1 <= int(named[2]) <= 12 else None
-    elif start and end and (statutory or _TANSHIN.search(title) or not title):
-        months = round((end - start).days / 30.4)
-        quarter = quarter or (months // 3 if months in (3, 6, 9) and "半期" in title else 4)
-        # A half-year report in EDINET's list gives the whole year; a quarterly one, its own three months.
-        whole_year = quarter == 4 or months == 12
-        year_end = end if whole_year else _months_on(end, 12 - 3 * quarter)
-    if document.kind == "forecast_revision" or not year_end or not quarter:
-        return replace(document, fiscal_year_end=year_end, fiscal_quarter=quarter if year_end else None)
+    months = round((end - start).days / 30.4) if start and end else 0
+    if not quarter and "四半期" in title:
+        quarter = _quarter(text[:400]) or (months // 3 if months in (3, 6, 9) else None)
+    year_end = _year_end(title)
+    if not (quarter or "四半期" in title):
+        quarter = 4 if year_end or re.search("報告書|短信|年度", title) else None
+    if not quarter:
+        return replace(document, fiscal_year_end=year_end)
+    # A title may name the month in which the half-year ends, or no month at all.
+    if end and (not year_end or (months == 3 * quarter and (end.year, end.month) == (year_end.year, year_end.month))):
+        # EDINET's list gives a half-year report its whole year.
+        year_end = end if months == 12 else _months_on(end, 12 - 3 * quarter)
+    if not year_end:
+        return document
     expected = _months_on(year_end, 3 * quarter - 12)
-    if not (start and end and abs((end - expected).days) < 28):
-        start, end = None, expected
-    elif end != expected:  # a year that ends on the 20th, say
-        year_end = _months_on(end, 12 - 3 * quarter)
+    if end and abs((end - expected).days) < 28:
+        year_end = _months_on(end, 12 - 3 * quarter)  # a year may end on the 20th
+    else:
+        start, end = (start if months == 12 and end == year_end else None), expected
+    if start and months == 3 and 1 < quarter < 4:  # a quarterly report names only its last three months
+        start = _months_on(start - timedelta(1), 3 - 3 * quarter) + timedelta(1)
     return replace(document, fiscal_year_end=year_end, fiscal_quarter=quarter, period_start=start, period_end=end)
+
+
+def _year_end(text: str) -> date | None:
+    named = _FISCAL_MONTH.search(text)
+    if not named or not 1 <= int(named[2]) <= 12:
+        return None
+    return month_end(parse_year(named[1]), int(named[2]) + (6 if named[0].endswith("中間期") else 0))
 
 
 def _months_on(day: date, months: int) -> date:
@@ -182,7 +191,7 @@ def _date(rows: Sequence[str], title: str) -> date | None:
         match = _LONE_DATE.fullmatch(row)
         if not match and place < 5 and not _RANGE.search(row) and (row[:6] in title or row.startswith("各位")):
             match = re.search(rf"({DATE})$", row)
-        if not match and place < 3 and re.search("機構|FASF|^上場会社名", row):
+        if not match and place < 3 and row.startswith("上場会社名"):
             match = re.search(f"({DATE})", row)
         if match:
             return parse_date(match[1])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -13,7 +14,7 @@ _BLOCKS = frozenset(
     "p div br h1 h2 h3 h4 h5 h6 li dt dd table tr td th caption section article blockquote pre hr".split()
 )
 _UNSEEN = frozenset("script style head noscript template rt rp svg select ix:header -comment".split())
-_CONTAINER = re.compile(r"<(/?)(?:div|span|table|section|ul|ol|dl|blockquote|b|i|font)\b[^<>]*?(/?)>", re.IGNORECASE)
+_CONTAINER = re.compile(r"<(/?)(?:div|table|section|ul|ol|dl|blockquote)(?=[\s>])(?![^<>]*/>)", re.IGNORECASE)
 _EMPTY_ELEMENT = re.compile(r"<(title|script|style|textarea|ix:\w+)\b([^<>]*)/>", re.IGNORECASE)
 _SOURCE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
 
@@ -22,12 +23,9 @@ def page_text(data: bytes) -> str:
     """A page's markup, once it is known to be within the limits."""
     check_size(len(data), MAX_MARKUP, "the page")
     text = decode(data)
-    if text.count("<") - 2 * text.count("</") > MAX_NESTING or "<div>" * 50 in text or len(data) > 2**21:
-        depth = 0
-        for tag in _CONTAINER.finditer(text):
-            depth = max(depth + (-1 if tag[1] else not tag[2]), 0)
-            if depth > MAX_NESTING:
-                raise Refusal("too_large", f"the page nests elements more than {MAX_NESTING:,} deep")
+    depths = accumulate(-1 if closing else 1 for closing in _CONTAINER.findall(text))
+    if max(depths, default=0) > MAX_NESTING:
+        raise Refusal("too_large", f"the page nests elements more than {MAX_NESTING:,} deep")
     return text
 
 

@@ -19,6 +19,7 @@ _KANA = re.compile("[ぁ-ん]")
 _REASON = re.compile("によ[りる]|ため|ことから|受け|伴|結果")
 _METHOD = re.compile("によ[りる].{0,12}(?:算出|算定|計算|表示|記載)|によるキャッシュ|ための|価格による")
 _NOTE_NUMBER = re.compile(r"^\s*(?:\d\d?(?![\d,年月%])[.):]?)?\s*")
+_PAST = re.compile("した[。.]")
 _FORMULA = re.compile(r"(?:比率|レシオ|年数)\s*:.*[/÷]")  # notes on ratios follow
 _PAGES_OF_STATEMENTS = 2  # read past the title of a statement, in case it only captioned a table
 
@@ -72,7 +73,11 @@ class _Reader:
         mark, text = split_mark(text)
         if not _PROSE.search(text):
             self._take_line(mark, text, block)
-        elif self._closed_on is None and (self._opened or not block.summary):
+        elif self._closed_on is None:
+            if block.summary and not self._opened:
+                if len(_PAST.findall(text)) < 2:
+                    return True
+                self._outline = Outline(self._section)
             self._take_paragraph(mark, text, run)
         return not self._is_over(block)
 
@@ -97,9 +102,7 @@ class _Reader:
             return
         elif block.summary:
             # The summary's own numbered tables resume after a passage of narrative.
-            self._opened = self._opened and bool(
-                heading.role != "skipped" and (heading.mark.number is None or heading.name)
-            )
+            self._opened = self._opened and heading.role != "skipped" and not _titles_table(heading)
             if not self._opened:
                 return
         if heading.role in ("statements", "statement") or (heading.role == "skipped" and self._statement):
@@ -178,7 +181,13 @@ class _Reader:
 
 def _is_qualitative(heading: Heading) -> bool:
     """On a summary page 業績の概況 titles a table; these words title prose."""
-    return bool(re.search("定性的|分析|説明|見通し|経営成績(?:及び|および|等の)|当期の概況", heading.title))
+    return bool(re.search("定性的|分析|説明$|見通し|経営成績(?:及び|および|等の)|当期の概況", heading.title))
+
+
+def _titles_table(heading: Heading) -> bool:
+    return (
+        heading.mark.style in ("dot 1", "round 1") and not heading.name or heading.title.startswith(("[参考", "(参考"))
+    )
 
 
 def _is_boilerplate(sentence: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from ingaflow.reading.blocks import Mark
+from ingaflow.reading.blocks import BRACKETS, Mark
 from ingaflow.reading.headings import Heading
 from ingaflow.reading.wording import wording
 from ingaflow.records import Section
@@ -130,7 +130,11 @@ class Outline:
         if heading.opening:
             levels[1:] = [level for level in levels[1:] if level.section != "skipped"]
         # An aside such as (会計方針の変更) has no headings under it; a numbered chapter of notes has.
-        if levels[-1].section == "skipped" and levels[-1].mark.number is None and (heading.role or heading.is_segment):
+        if (
+            levels[-1].section == "skipped"
+            and levels[-1].mark.number is None
+            and (heading.role or (heading.is_segment and levels[-1].mark.style in BRACKETS))
+        ):
             levels.pop()
         alike = [depth for depth, level in enumerate(levels) if level.mark.style == mark.style]
         if mark.number is not None:

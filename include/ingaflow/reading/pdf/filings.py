@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from ingaflow.japanese.dates import parse_date
-from ingaflow.japanese.normalize import tight
-from ingaflow.reading.blocks import Block
+from ingaflow.japanese.normalize import mend, tight
+from ingaflow.reading.blocks import Block, has_ended
 from ingaflow.reading.covers import read_cover, read_running_header, with_period
 from ingaflow.reading.limits import MAX_PAGES, Refusal
 from ingaflow.reading.narrative import narrative, prose
@@ -18,6 +18,7 @@ from ingaflow.reading.pdf.tanshin import LEADER, SUMMARY_PAGES, tanshin_blocks
 from ingaflow.records import Document, Kind, Sentence
 
 _NOTICE_PAGES = 30  # before an attached filing, at most
+_COVER = re.compile("上場取引所|上場会社名|登録銘柄|【提出書類】")
 _EXPECTED = re.compile(
     r"[\s!-~\u2010-\u203b\u2190-\u2193\u2460-\u2473\u2500-\u25ef\u2e80-\u2fdf\u3000-\u30ff\u4e00-\u9fff\uff01-\uff9f]+"
 )
@@ -50,7 +51,7 @@ def read_pdf(document: Document, data: bytes, reader: str, kind: Kind | None, *,
             )
         if cover_only:
             return document
-        sentences = _sentences(document, pages, start)
+        sentences = _sentences(document, pages, start, attached=start > first)
         return (
             replace(document, sentences=tuple(sentences)) if sentences else _without_sentences(document, pages, first)
         )
@@ -102,7 +103,7 @@ def _without_sentences(document: Document, pages: Pages, first: int) -> Document
 def _with_attached(notice: Document, pages: Pages, first: int) -> tuple[Document, int]:
     """A correction with the code and period of the filing attached to it, and the page on which that starts."""
     for index in range(first + 1, min(len(pages), _NOTICE_PAGES)):
-        if not re.search("上場取引所|上場会社名|【提出書類】", tight(pages[index].text)):
+        if not _COVER.search(tight(pages[index].text)):
             continue
         filing = _cover(notice, pages[index])
         if filing.kind != "other" and filing.fiscal_year_end:
@@ -118,19 +119,24 @@ def _with_attached(notice: Document, pages: Pages, first: int) -> tuple[Document
     return notice, first
 
 
-def _sentences(document: Document, pages: Pages, start: int) -> list[Sentence]:
+def _sentences(document: Document, pages: Pages, start: int, attached: bool) -> list[Sentence]:
     cover = tight(pages[start].text)
     if document.kind in ("annual_report", "interim_report") or (document.kind != "other" and "【提出書類】" in cover):
         chapters = narrative(_chapters(pages, start))
         if chapters or document.kind != "correction":
             return chapters or narrative(_blocks(pages, start + 1))
-    if document.kind == "tanshin" or (document.kind == "correction" and "上場取引所" in cover):
+    if document.kind == "tanshin" or (document.kind == "correction" and (attached or _is_reissue(cover))):
         return narrative(tanshin_blocks(pages, start, document.period_end))
     if document.kind == "correction":
         return narrative(_corrected(_blocks(pages, start)))
     if document.kind == "forecast_revision":
-        return narrative(_reasons(list(_blocks(pages, start))), "outlook")
+        return narrative(_reasons(_blocks(pages, start)), "outlook")
     return [] if document.kind == "product_page" else prose(_blocks(pages, start))
+
+
+def _is_reissue(cover: str) -> bool:
+    """Whether a correction is the whole filing again, under a new title and with no notice before it."""
+    return bool(_COVER.search(cover)) and "各位" not in cover and "百万円" in cover
 
 
 def _blocks(pages: Pages, start: int) -> Iterator[Block]:
@@ -159,10 +165,10 @@ def _chapters(pages: Pages, start: int) -> Iterator[Block]:
                 yield block
 
 
-def _reasons(blocks: list[Block]) -> list[Block]:
-    """A notice's blocks from the word 記 or its first heading on, less the letterhead and the closing 以上."""
-    body = list(dropwhile(lambda block: "。" not in block.text, blocks))
-    return list(takewhile(lambda block: tight(block.text) != "以上", body))
+def _reasons(blocks: Iterator[Block]) -> Iterator[Block]:
+    """A notice's blocks between its letterhead and the closing 以上."""
+    body = dropwhile(lambda block: not has_ended(block.text), blocks)
+    return takewhile(lambda block: tight(block.text) != "以上", body)
 
 
 def _corrected(blocks: Iterator[Block]) -> Iterator[Block]:
@@ -174,6 +180,8 @@ def _corrected(blocks: Iterator[Block]) -> Iterator[Block]:
             r"[【(<\[〔《]?(?:(訂正後|修正後|変更後|正)|訂正前|修正前|変更前|誤)(?:[】)>\]〕》:]|$)", text
         ):
             after = bool(label[1])
+            if after and "。" in text:
+                yield block._replace(text=mend(block.text).strip()[len(label[0]) :])
         elif re.search("(?:訂正|修正)の?(?:理由|経緯)$|^以上$", text):
             after = False
         elif after or "。" not in text:

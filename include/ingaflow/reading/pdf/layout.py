@@ -10,6 +10,7 @@ from ingaflow.reading.blocks import NOTE, Block, breaks_off, glue, has_ended, st
 from ingaflow.reading.pdf.pages import Line, Page, in_rows, join_row
 
 _MARGIN = 0.11  # of the page's height, at the top and at the bottom
+_FOOT = 0.94  # below this, a short last row is a footer
 _PAGE_NUMBER = re.compile(
     r"[-―‐−–—ー─(<]*(?:P\.?|添付|添付資料|連|ページ)?[-―]?\d{1,3}(?:/\d{1,3})?(?:ページ|頁)?[-―‐−–—ー─)>]*"
 )
@@ -51,7 +52,14 @@ class Layout:
                 repeated = key in self._margins and (place < 2 or place > len(rows) - 3) and len(text) < 70
                 self._margins.add(key)
                 named = _RUNNING.search(text) and not _PUNCTUATED.search(text) and len(text) < 90
-                if (repeated and "。" not in text) or named or _PAGE_NUMBER.fullmatch(text):
+                footer = (
+                    outermost
+                    and y > _FOOT * page.height
+                    and len(text) < 40
+                    and not _is_prose(text)
+                    and not starts_item(text)
+                )
+                if (repeated and "。" not in text) or footer or named or _PAGE_NUMBER.fullmatch(text):
                     continue
             body.append(row)
         return body

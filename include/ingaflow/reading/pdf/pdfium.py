@@ -24,6 +24,12 @@ _STUTTER = re.compile(r"([^ -~]{2,20}) \1|([一-龥ぁ-ん])\2\2")
 _FOUR_FLOATS: Callable[[Any], Any] = struct.Struct("4f").unpack
 
 
+# Text needs no glyphs. Without this, each PDF that names a font it does not embed loads one of the machine's,
+# which doubles the time and makes the result depend on the machine. It holds for the whole process.
+_NO_FONTS = pdfium.FPDF_SYSFONTINFO(version=1)
+pdfium.FPDF_SetSystemFontInfo(_NO_FONTS)
+
+
 @contextmanager
 def open_pages(data: bytes) -> Iterator["_Pages"]:
     """The pages of a PDF. Other threads wait until it is closed."""

@@ -13,15 +13,16 @@ SUMMARY_PAGES = 5  # at most
 LEADER = re.compile(r"[…‥]{3}|[・･.．·]{8}")  # the dots of a contents line
 
 _ATTACHMENTS_SINCE = date(2011, 3, 1)  # from then on: summary pages with no narrative, contents, then chapter 1
-_SUMMARY = re.compile(r"発行済株式数|適切な利用|特記事項|個別業績の概要|円銭|百万円%百万円%|コード番号")
+_SUMMARY = re.compile(r"発行済株式数|適切な利用|特記事項|個別業績の概要|円銭|百万円%百万円%")
 _NARRATIVE = re.compile(
-    r"定性的情報|経営成績(?:に関する|等の概況|及び財政状態|の概況)|当期の概況|業績の概況|経営方針|企業集団の状況"
+    r"定性的情報|経営成績(?:に関する|等の概況|及び財政状態|の概況)|当期の概況|業績の概況|経営方針|企業集団の状況|補足説明(?!資料)"
 )
 _FIRST_CHAPTER = re.compile(
     r"^\s*(?:[1１][.．]\s*(?:当.{1,4}決算に関する定性的情報|経営成績(?:・財政状態に関する分析)?)|(?:[1１][.．]\s*)?経営成績等の概況)\s*$",
     re.MULTILINE,
 )
 _STOP = re.compile("[。｡]|[ぁ-ん][.．]")
+_PAST = re.compile(r"し\s*た\s*[。｡．]")
 _ENTRY = re.compile(r"(.+?)[…‥・･.．·\s]{3,}(\d{1,3})\s*$")
 
 
@@ -38,14 +39,14 @@ def tanshin_blocks(pages: Pages, cover: int, period_end: date | None) -> Iterato
             yield from (Block(entry, number) for entry in entries)
             index += _pages_of_statements_first(entries)
             summary = False
-        elif summary and (index == cover or (early and _SUMMARY.search(tight(page.text)))):
-            if _NARRATIVE.search(re.sub("「.{0,60}?」", "", tight(page.text))):
+        elif summary and (index == cover or (early and _is_summary(page))):
+            if _tells(page) or _NARRATIVE.search(re.sub("「.{0,60}?」", "", tight(page.text))):
                 yield from layout.blocks(page, number, summary=True)
         elif _STOP.search(page.text):
             summary = False
             yield from layout.blocks(page, number)
         else:  # only figures, whose headings need no layout
-            lines = page.text.splitlines()
+            lines = [line for line in page.text.splitlines() if line.strip()]
             yield from (Block(line, number) for row, line in enumerate(lines) if row < 4 or starts_item(line))
         index += 1
 
@@ -56,6 +57,15 @@ def _first_chapter(pages: Pages, cover: int) -> int:
         if index < len(pages) and _FIRST_CHAPTER.search(pages[index].text) and not _is_contents(pages[index]):
             return index
     return cover
+
+
+def _is_summary(page: Page) -> bool:
+    return bool(_SUMMARY.search(tight(page.text)))
+
+
+def _tells(page: Page) -> bool:
+    """Whether a page tells what happened. The notes of a summary page seldom use the past tense."""
+    return len(_PAST.findall(page.text)) > 2
 
 
 def _is_contents(page: Page) -> bool:
