@@ -71,3 +71,11 @@ def publish(folder, *documents):
             found = pa.Table.from_pylist(rows[table.name], table.schema)
             partitions.publish(lake, table, quarter, found, fingerprint(rows[table.name]))
     return lake
+
+
+STORY = (
+    pair("yen", "2015-01-10", "円安の進行", "原材料価格が上昇した"),
+    pair("prices", "2015-04-10", "原料の値上がりや人手不足", "食品の値上げが相次いだ"),
+    pair("thrift", "2015-05-10", "食料品の価格上昇", "節約志向が強まった"),
+    pair("late", "2016-09-01", "買い控え", "衣料品の販売が落ち込みました", "1001"),
+)

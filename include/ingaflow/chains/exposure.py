@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from ingaflow.chains.matching import closeness, events_of_phrase, phrase_score, same_event
+from ingaflow.chains.matching import IDENTITY, closeness, events_of_phrase, linkable, phrase_score, same_event
 from ingaflow.chains.options import LinkOptions
 from ingaflow.chains.walk import between
 
@@ -25,14 +25,9 @@ def exposed(
 ) -> pa.Table:
     """One row for each company, sign, link and basis, with its best sentence. With no `days`, undated ones count."""
     score, values = phrase_score(events_of_phrase(text))
-    connection.execute(
-        f"""
-        CREATE TEMP TABLE named AS
-        FROM (SELECT *, {score} * weight AS score FROM events WHERE side <> 'effect' AND {between(*days) if days else True})
-        WHERE score IS NOT NULL
-        """,
-        values,
-    )
+    asked = between(*days) if days else "true"
+    scored = f"SELECT *, {score} * weight AS score FROM events WHERE side <> 'effect' AND {asked}"
+    connection.execute(f"CREATE TEMP TABLE named AS FROM ({scored}) WHERE score IS NOT NULL", values)
     indirect = "" if direct else f"UNION ALL BY NAME {_one_link_away(days, options)}"
     query = f"""
         WITH found AS (
@@ -42,7 +37,8 @@ def exposed(
         SELECT arg_max(company_code, (published_on, document_id)) AS company_code,
                arg_max(company_name, (published_on IS NOT NULL, published_on, document_id)) AS company_name,
                sign, link, basis, nullif(array_to_string(list_sort(list_distinct(list(segment))), '、'), '') AS segment,
-               greatest(1, count(DISTINCT year(coalesce(fiscal_year_end, published_on))) FILTER (NOT is_repeat)) AS count,
+               greatest(1, count(DISTINCT year(coalesce(fiscal_year_end, published_on))) FILTER (NOT is_repeat))
+                   AS count,
                greatest(1, count(DISTINCT sentence_id) FILTER (NOT is_repeat)) AS mentions,
                min(published_on) AS first_published_on,
                unnest(arg_max(
@@ -62,30 +58,26 @@ def _one_link_away(days: tuple[date, date] | None, options: LinkOptions) -> str:
     dated = between(*days) if days else "published_on IS NOT NULL"
     return f"""(
         WITH effects AS (
-            SELECT thing, direction, phase, place, qualifiers, published_on, sentence_id, weight,
+            SELECT {IDENTITY}, sentence_id, weight,
                    pair_id IN (SELECT pair_id FROM named WHERE side = 'cause') AS follows
-            FROM events WHERE side = 'effect' AND scope = 'public' AND basis = 'reported' AND NOT is_repeat AND {dated}
+            FROM ({linkable("effect")} AND basis = 'reported' AND NOT is_repeat AND {dated})
         ),
         daily AS (
-            SELECT thing, direction, phase, place, qualifiers, published_on, count(*) AS reasons,
-                   count(*) FILTER (follows) AS ours, max((weight, sentence_id)) FILTER (follows) AS best
-            FROM effects SEMI JOIN (FROM effects WHERE follows) USING (thing, direction, phase, place, qualifiers)
-            GROUP BY ALL
+            SELECT {IDENTITY}, count(*) AS reasons, count(*) FILTER (follows) AS ours,
+                   max((weight, sentence_id)) FILTER (follows) AS best
+            FROM effects SEMI JOIN (FROM effects WHERE follows) USING (anchor, audience) GROUP BY ALL
         ),
         factors AS (
-            FROM (FROM events WHERE side = 'factor' AND other_event = '' AND {dated})
-            SEMI JOIN daily USING (thing, direction, phase, place, qualifiers)
-            ANTI JOIN (FROM named WHERE side = 'factor') USING (company, basis)
+            FROM ({linkable("factor")} AND other_event = '' AND {dated})
+            SEMI JOIN daily USING (anchor, audience) ANTI JOIN (FROM named WHERE side = 'factor') USING (company)
         ),
         bridges AS (
             SELECT f.*, sum(ours) / sum(reasons) AS share,
-                   max((round(d.best[1] * {closeness("d", "f")}, 3), d.best[2], d.published_on)) FILTER (ours > 0) AS best
-            FROM (SELECT DISTINCT thing, direction, phase, place, qualifiers, published_on FROM factors) f
-            JOIN daily d ON d.qualifiers = f.qualifiers AND {same_event("d", "f", options)}
+                   max((round(best[1] * {closeness("d", "f")}, 3), best[2], d.published_on)) FILTER (ours > 0) AS best
+            FROM (SELECT DISTINCT {IDENTITY} FROM factors) f JOIN daily d ON {same_event("d", "f", options)}
             GROUP BY ALL
         )
         SELECT factors.*, best[1] * weight AS score, 'indirect' AS link,
                best[2] AS via_sentence_id, best[3] AS via_published_on
-        FROM factors JOIN bridges USING (thing, direction, phase, place, qualifiers, published_on)
-        WHERE share >= {LEAST_SHARE}
+        FROM factors JOIN bridges USING ({IDENTITY}) WHERE share >= {LEAST_SHARE}
     )"""

@@ -8,6 +8,7 @@ from ingaflow.japanese.tokens import Token, tokenize
 
 _FIGURES = re.compile(r"\([^()]*\)|[△▲]?(?:\d[\d,.]*[十百千万億兆]*)+(?:円|%|ポイント|ドル|倍|割)|[「」『』\s]")
 _PREDICATES = ("動詞", "形容詞", "助動詞")
+_NOUNS = ("word", "event", "place")
 _PARTICLES = {
     "は": Item("topic"),
     "が": Item("case"),
@@ -38,19 +39,26 @@ def items(text: str) -> list[Item]:
         elif last.surface in ("、", ","):
             if ending:
                 found.append(_STOP)
-            elif found and found[-1].role in ("word", "event", "move", "place", "expected", "rebound"):
+            elif found and found[-1].role in (*_NOUNS, "move", "expected", "rebound"):
                 found.append(_AND)
         elif item.role != "skip":
-            if ending and item.role in ("word", "event", "place", "own", "past"):
+            if ending and item.role in (*_NOUNS, "own", "past"):
                 found.append(_RELATIVE if ending.startswith(("連体", "終止")) else _STOP)
+            elif ending == "て" and item.role == "move" and item.kind != "on":  # 円高もあって減少し
+                found.append(_STOP)
             found.append(item)
-        if (last.pos in _PREDICATES and item.role in ("move", "not", "word", "event", "offset", "expected")) or (ending and last.pos in _PREDICATES):
-            ending = last.form
-        elif item.role != "skip" or last.pos in ("名詞", "補助記号"):
-            ending = ""
-        if item.role == "move" and last.pos == "形状詞":  # 旺盛な需要
-            ending = "連体"
+        ending = _ending(ending, item, last)
     return found
+
+
+def _ending(before: str, item: Item, token: Token) -> str:
+    if token.pos in _PREDICATES and (before or item.role not in ("skip", "because", "by", "and", "centre")):
+        return token.form
+    if item.role == "move" and token.pos == "形状詞":  # 旺盛な需要
+        return "連体"
+    if before and token.pos2 == "接続助詞" and token.surface in ("て", "で"):
+        return "て"
+    return before if item.role == "skip" and token.pos not in ("名詞", "補助記号") else ""
 
 
 def _matches(tokens: list[Token]) -> Iterator[tuple[Item, Token]]:
@@ -101,6 +109,9 @@ def _negate(found: list[Item]) -> None:
             target = position
             if item.kind != "on":
                 break
+        elif item.role == "offset":  # 原料高を吸収できず
+            del found[position:]
+            return
         elif item.role not in ("topic", "case", "oblique", "by", "expected", "and"):
             break
     if target is not None and found[target].kind in _NEGATED:

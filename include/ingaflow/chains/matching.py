@@ -2,35 +2,40 @@
 
 from collections.abc import Sequence
 
-from ingaflow.chains.events import HOME, Event, read_events
+from ingaflow.chains.clauses import read_events
+from ingaflow.chains.events import Event
 from ingaflow.chains.options import LinkOptions
 from ingaflow.chains.vocabulary import vocabulary
 from ingaflow.errors import IngaflowError
 from ingaflow.japanese.normalize import mend
 
-IDENTITY = "thing, direction, phase, place, qualifiers"
+IDENTITY = "anchor, qualifiers, audience, published_on"  # rows of `linkable` that agree in these have the same links
 MOST_CHARACTERS = 300
 _BROADER = 0.85  # 物価の上昇 against 食品の物価の上昇
 _FADING = 0.15  # of the score, after a year
 
 
-def linkable(side: str, rows: str = "events") -> str:
-    """The events of one side, once for each audience: everyone (''), and the company itself."""
+def linkable(side: str) -> str:
+    """The events of one side, once for each audience: everyone (''), and the company itself.
+
+    Two events can be the same only if their `anchor` is. 物価 means something alone, but 需要 needs the word before it.
+    """
+    broad = ", ".join(f"'{name}'" for name, scope in vocabulary().scopes.items() if scope in ("public", "world"))
     return f"""
-        SELECT *, unnest(list_filter([if(scope = 'public', '', NULL), company], lambda a: a IS NOT NULL)) AS audience
-        FROM {rows} WHERE side = '{side}' AND scope IS NOT NULL
+        SELECT *, unnest(list_filter([if(scope = 'public', '', NULL), company], lambda a: a IS NOT NULL)) AS audience,
+               concat_ws('|', thing, direction, phase, place,
+                         if(thing IN ({broad}), '', split_part(qualifiers, ' ', -1))) AS anchor
+        FROM events WHERE side = '{side}' AND scope IS NOT NULL
     """
 
 
 def same_event(effect: str, cause: str, options: LinkOptions) -> str:
-    """The join of an earlier effect to a later cause."""
-    equal = " AND ".join(f"{effect}.{name} = {cause}.{name}" for name in ("thing", "direction", "phase", "place"))
-    broad = ", ".join(f"'{name}'" for name, scope in vocabulary().scopes.items() if scope in ("public", "world"))
-    return f"""{equal}
-        AND ({effect}.qualifiers = {cause}.qualifiers
-             OR {effect}.thing IN ({broad}) AND ({effect}.qualifiers = '' OR {cause}.qualifiers = ''))
+    """The join of an earlier effect to a later cause. One may be narrower: 火力発電の燃料費 is 燃料費."""
+    narrower = "({1}.qualifiers = '' OR suffix(' ' || {0}.qualifiers, ' ' || {1}.qualifiers))"
+    return f"""{effect}.anchor = {cause}.anchor AND {effect}.audience = {cause}.audience
         AND {effect}.published_on < {cause}.published_on
-        AND {cause}.published_on - {effect}.published_on <= {options.window_days:d}
+        AND {effect}.published_on >= {cause}.published_on - {options.window_days:d}
+        AND ({narrower.format(effect, cause)} OR {narrower.format(cause, effect)})
     """
 
 
@@ -62,7 +67,7 @@ def phrase_score(events: Sequence[Event]) -> tuple[str, list[object]]:
             # A bare 原材料 finds 原材料価格, but 金 does not find 金利.
             needle = word if len(word) > 1 and not event.is_whole else f" {word} "
             conditions.append(("contains(' ' || qualifiers || ' ' || thing || ' ', ?)", needle))
-        if event.place and event.place != HOME:
+        if event.place:
             conditions.append(("place = ?", event.place))
         elif event.is_whole:
             conditions.append(("place IN ('', ?)", "海外" if event.scope != "public" else ""))

@@ -11,7 +11,8 @@ from typing import Any
 import pyarrow as pa
 import xxhash
 
-from ingaflow.chains.events import Event, read_events
+from ingaflow.chains.clauses import read_events
+from ingaflow.chains.events import Event
 from ingaflow.lake import partitions
 from ingaflow.lake.fingerprints import fingerprint
 from ingaflow.lake.store import Lake
@@ -27,6 +28,7 @@ _OWN_COST = re.compile("(?<!消)費|コスト|原価")
 _FORECAST = re.compile(
     r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
 )
+_REMEDY = re.compile("値上げ|価格の?(改定|是正|見直し|修正)|転嫁")
 _BATCH = 20_000
 
 
@@ -107,7 +109,7 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
             yield _row(pair, event, side, basis, forecast) | about | {"scope": scope}
     on_results = own_affairs and any(event.words[-1] in _RESULTS for event in effects)
     if pair["company"] and pair["sign"] and on_results and not has_factors:
-        yield from _factors(pair, causes, basis)
+        yield from _factors(pair, f"{pair['cause']}により{outcome}", causes, basis)
 
 
 def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
@@ -115,15 +117,19 @@ def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
     basis = _basis(spans[0], bool(_FORECAST.search(spans[-1]["text"])))
     for span in spans:
         if span["company"] and span["label"] != "result" and span["sign"] and span["section"] not in _BOOKS:
-            yield from _factors(span, read_events(span["text"]), basis)
+            yield from _factors(span, span["text"], read_events(span["text"]), basis)
 
 
-def _factors(source: Row, events: Sequence[Event], basis: str) -> Iterator[Row]:
+def _factors(source: Row, text: str, events: Sequence[Event], basis: str) -> Iterator[Row]:
     reason = ""
+    if source["sign"] == "+" and (remedy := _REMEDY.search(text)):  # 原料高を受けて値上げし: the good is the remedy's
+        countered = {event.label for event in read_events(text[: remedy.start()]) if event.role == "reason"}
+        events = [event for event in events if event.label not in countered]
     for event in {event.label: event for event in events if event.words}.values():
         # In 前年の猛暑で伸びた飲料が減り, the sign is not the heat's.
         if event.role != "aside" and not (event.past and not event.phase):
-            yield _row(source, event, "factor", basis) | {"sign": source["sign"], "other_event": reason}
+            about = {"sign": source["sign"], "other_event": reason, "scope": _scope(event, source, True, False)}
+            yield _row(source, event, "factor", basis) | about
             if event.role == "reason" and event.is_whole:
                 reason = event.label
 
@@ -166,7 +172,8 @@ def _scope(event: Event, pair: Row, own_affairs: bool, is_effect: bool, own_cost
     if kind in ("public", "mixed", "market"):
         internal = event.own or (is_effect and own_affairs and (own_cost or kind != "public"))
     else:
-        internal = event.own or own_affairs or not (narrowed or event.direction in ("short", "glut"))
+        scarce = event.direction in ("short", "glut")
+        internal = event.own or (own_affairs and (is_effect or not scarce)) or not (narrowed or scarce)
     return "public" if not internal else "company" if pair["company"] else None
 
 

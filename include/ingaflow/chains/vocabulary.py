@@ -24,7 +24,8 @@ class Vocabulary:
     prefixes: set[str] = field(default_factory=set)
     scopes: dict[str, str] = field(default_factory=dict)
     compounds: dict[Words, Words] = field(default_factory=dict)
-    moving: dict[Words, Words] = field(default_factory=dict)  # 原材料 that rises is 原材料価格
+    commodities: set[str] = field(default_factory=set)  # when 原材料 rises, it is its price that does
+    burdens: set[str] = field(default_factory=set)  # when 物価の上昇 gets worse, it goes on
     rewrites: dict[tuple[Words, str], tuple[Words, str]] = field(default_factory=dict)
     labels: dict[tuple[Words, str], str] = field(default_factory=dict)
     occurrences: set[str] = field(default_factory=set)  # things that happen, and have no direction
@@ -42,9 +43,7 @@ def _add_things(known: Vocabulary) -> None:
         known.scopes.setdefault(words[-1], scope)
         known.items.setdefault(words[-1], Item("word", words[-1:]))
         for variant in "".join(variants).split():
-            if variant.endswith("+"):
-                known.moving[(variant[:-1],)] = words
-            elif "+" in variant:
+            if "+" in variant:
                 known.compounds[tuple(variant.split("+"))] = words
             else:
                 known.items[variant] = Item("word", words)
@@ -77,5 +76,8 @@ def vocabulary() -> Vocabulary:
         known.items.update(dict.fromkeys([name, *"".join(variants).split()], Item("place", (name,))))
     _add_things(known)
     _add_events(known)
+    priced = {words[0]: name[-1] for words, name in known.compounds.items() if words[1:] == ("価格",)}
+    known.commodities = {word for word in priced if known.scopes.get(word, "plain") == "plain"}
+    known.burdens = {*priced.values(), "円", "競争", "価格競争", "消費税", "関税", "金利", "コスト"}
     known.prefixes = {text[:end] for text in known.items for end in range(1, len(text))}
     return known

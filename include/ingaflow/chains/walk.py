@@ -88,9 +88,13 @@ def walk(method: Method, start: str | Sequence[Node], depth: int, width: int | N
 
 
 def _depth_first(nodes: Sequence[Node]) -> list[Node]:
+    """Among siblings, those that lead furthest come first."""
+    reach: dict[str | None, int] = {}
+    for node in reversed(nodes):
+        reach[node.parent_id] = max(reach.get(node.parent_id, 0), reach.setdefault(node.pair_id, node.depth))
     places: dict[str | None, tuple[int, ...]] = {None: ()}
     for place, node in enumerate(nodes):
-        places[node.pair_id] = (*places[node.parent_id], place)
+        places[node.pair_id] = (*places[node.parent_id], -reach[node.pair_id], place)
     return sorted(nodes, key=lambda node: places[node.pair_id])
 
 
@@ -134,7 +138,7 @@ class SameEvent:
             WITH parents AS (
                 FROM ({linkable(bounds.far)} AND {between(min(days), max(days))}) JOIN frontier USING (pair_id)
                 WHERE NOT list_contains(path, event)
-                QUALIFY row_number() OVER (PARTITION BY {IDENTITY}, audience, published_on ORDER BY -weight, rank) = 1
+                QUALIFY row_number() OVER (PARTITION BY {IDENTITY} ORDER BY -weight, rank) = 1
             ),
             candidates AS (
                 FROM ({linkable(bounds.near)} AND NOT is_repeat AND {between(*bounds.reach(frontier))})
@@ -143,7 +147,7 @@ class SameEvent:
             SELECT n.pair_id, n.published_on, n.document_id, n.event, n.other_event, n.leads_on, n.claim,
                    round(p.weight * n.weight * {closeness(*sides)}, 3) AS score,
                    p.pair_id AS parent_id, list_append(p.path, p.event) AS path, 0 AS age
-            FROM parents p JOIN candidates n ON p.audience = n.audience AND {same_event(*sides, bounds.options)}
+            FROM parents p JOIN candidates n ON {same_event(*sides, bounds.options)}
             WHERE score >= ? AND n.other_event <> p.event AND NOT list_contains(p.path, n.other_event)
               AND (n.other_event <> p.other_event OR n.other_event = '')
         """
@@ -156,7 +160,9 @@ class SameEvent:
         """
         order = f"age, score DESC, published_on {'ASC' if self.bounds.toward == 'effects' else 'DESC'}, pair_id"
         query = f"""
-            WITH best AS (SELECT unnest(arg_min(f, (-score, parent_id, event, path))) FROM ({found}) f GROUP BY pair_id),
+            WITH best AS (
+                SELECT unnest(arg_min(f, (-score, parent_id, event, path))) FROM ({found}) f GROUP BY pair_id
+            ),
             support AS (SELECT event, other_event, count(DISTINCT document_id) AS support FROM best GROUP BY ALL),
             claims AS (FROM best QUALIFY row_number() OVER (PARTITION BY claim ORDER BY {order}) = 1)
             SELECT pair_id, published_on, parent_id, score, event, if(other_event = '', 1, support), claim, path

@@ -1,7 +1,7 @@
 """The chain step: each quarter's `events`, and then its `chain_links`."""
 
 from collections.abc import Callable, Collection, Sequence
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import cache, partial
 from pathlib import Path
 
@@ -19,7 +19,8 @@ from ingaflow.pipeline.workers import run_all
 
 __all__ = ["LinkOptions", "link"]
 
-_READING = ("japanese/tokens.py", "chains/words", *(f"chains/{name}.py" for name in ("vocabulary", "items", "events")))
+_READERS = ("vocabulary", "items", "events", "clauses", "mentions")
+_READING = ("japanese/tokens.py", "chains/words", *(f"chains/{name}.py" for name in _READERS))
 
 
 def link(
@@ -67,14 +68,13 @@ def _window(quarter: str, published: Sequence[str], options: LinkOptions) -> lis
     """The quarters that can hold the earlier pair of a link into this one, itself last."""
     if quarter == UNDATED:
         return [quarter]
-    start = date(int(quarter[:4]), 3 * int(quarter[5]) - 2, 1)
-    first = partitions.quarter_of(start - timedelta(options.window_days))
+    first = partitions.quarter_of(links.first_day(quarter) - timedelta(options.window_days))
     return [*(each for each in published if first <= each < quarter), quarter]
 
 
 def _events_name(lake: Lake, quarter: str) -> str:
     """The sources come first and apart, since queries check them too."""
-    return f"{mentions.sources(lake, quarter)}-{code_version(*_READING, 'chains/mentions.py')}"
+    return f"{mentions.sources(lake, quarter)}-{code_version(*_READING)}"
 
 
 def _build(lake: Lake, table: Table, quarter: str, name: Callable[[], str], rows: Callable[[], pa.Table]) -> None:
@@ -103,9 +103,6 @@ def _build_links(lake: Lake, options: LinkOptions, vectors: Path | None, recipe:
             from ingaflow.chains import paper
 
             return paper.best_links(lake, window, vectors, options)
-        events = [partitions.read(lake, EVENTS, each, links.COLUMNS) for each in window]
-        with lake.duckdb() as connection:
-            connection.execute("SET threads = 1")
-            return links.best_links(connection, pa.concat_tables(events), events[-1], options)
+        return links.best_links(lake, window, options)
 
     _build(lake, CHAIN_LINKS, quarter, name, rows)

@@ -55,7 +55,8 @@ def to_svg(rows: "pa.Table | pd.DataFrame", start: str, toward: str = "effects")
     width, height = 2 * _MARGIN + _COLUMN * deepest + _BOX, 2 * _MARGIN + _ROW * line + _HIGH
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"',
+            f' viewBox="0 0 {width} {height}">',
             f"<title>{_text(start)}</title><style>{_STYLE}</style>",
             '<marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" orient="auto">',
             '<path d="M0 0L8 4L0 8z" fill="#8793a3"/></marker>',
@@ -94,7 +95,8 @@ def _box(node: Row) -> str:
         ]
     texts = "".join(f'<text class="{style}" x="{x + 8}" y="{y + down}">{text}</text>' for style, down, text in lines)
     return (
-        f'<g class="{"pair" if node["depth"] else "start"}"><title>{_text(node.get("sentence") or node["label"])}</title>'
+        f'<g class="{"pair" if node["depth"] else "start"}">'
+        f"<title>{_text(node.get('sentence') or node['label'])}</title>"
         f'<rect x="{x}" y="{y}" width="{_BOX}" height="{_HIGH}" rx="6"/>{texts}</g>'
     )
 

@@ -1,0 +1,229 @@
+"""Read the events that a span names, and how each stands in its clause."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from ingaflow.chains.events import Event, moved, scope_of, settled
+from ingaflow.chains.items import items, without_figures
+from ingaflow.chains.vocabulary import Item, Words
+
+MOST_CHARACTERS = 1000
+_HOME = "日本"
+_FACETS = ("価格", "コスト", "需要", "売上", "市場")
+_UNLISTED = ("plain", "generic")
+_ON = Item("move", (), "on")
+
+
+def read_events(text: str) -> tuple[Event, ...]:
+    """The events of a normalised span, in order. They are shared between callers, so copy one to change it."""
+    return _read(without_figures(text[-MOST_CHARACTERS:]))
+
+
+@lru_cache(maxsize=50_000)
+def _read(text: str) -> tuple[Event, ...]:
+    found = items(text)
+    while found and found[-1].role in ("stop", "but"):  # a factor ends with its own ものの
+        found.pop()
+    reader = _Reader()
+    for position, item in enumerate(found, 1):
+        reader.take(item, found[position].role if position < len(found) else "")
+    reader.end_clause()
+    if reader.topic and not reader.topic_is_used:
+        reader.name(reader.topic, "main")
+    places = _spread(tuple(item.words[0] for item in found if item.role == "place"))
+    return tuple(reader.events) or tuple(Event((), place=place) for place in places if place)
+
+
+@dataclass(slots=True)
+class _Reader:
+    """Reads left to right. Nouns wait until a movement, a listed event or the clause's end makes events of them."""
+
+    events: list[Event] = field(default_factory=list)
+    clause: int = 0  # where the present clause's events start
+    phrase: Words = ()  # the noun phrase being read
+    listed: list[Words] = field(default_factory=list)  # the phrases before it, joined by や
+    held: list[Words] = field(default_factory=list)  # such a list, closed by が or を
+    oblique: Words = ()  # a phrase closed by に or で, which is the thing only if nothing else is
+    topic: list[Words] = field(default_factory=list)  # such a list, closed by は
+    topic_is_used: bool = False
+    places: Words = ()
+    topic_places: Words = ()
+    last: list[Event] = field(default_factory=list)  # just made: the next movement is said of these
+    touching: bool = False  # nothing but の has come since
+    leading: Item | None = None  # the 旺盛な of 旺盛な需要
+    past: bool = False
+    own: bool = False
+
+    def take(self, item: Item, following: str) -> None:
+        role = item.role
+        if role == "word":
+            if self.touching:  # 猛暑関連の売場
+                _mark(self.last, "reason")
+            self.phrase, self.last = self.phrase + item.words, []
+        elif role == "event":
+            self._event(item)
+        elif role == "move":
+            self._move(item, following)
+        elif role == "place":
+            self.places += item.words
+        elif role == "by" and self.last:  # 円安で
+            self._relate("because")
+        elif role in ("topic", "case", "oblique", "by"):
+            self._particle(role)
+        elif role == "and":
+            self._and(following)
+        elif role == "centre":
+            self._name_phrases("reason")
+        elif role in ("stop", "relative"):
+            if not (role == "relative" and self.leading):
+                self.end_clause(relative=role == "relative")
+        elif role in ("past", "own"):
+            setattr(self, role, True)
+        elif role in ("expected", "before"):
+            self._time(role)
+        else:
+            self._relate(role)
+
+    def end_clause(self, relative: bool = False) -> None:
+        if self.phrase or self.held or self.listed:
+            self._close(self.leading or _ON)
+        self._name_oblique()
+        self.last, self.leading, self.places = [], None, ()
+        if not relative:
+            self.clause, self.past = len(self.events), False
+
+    def name(self, phrases: list[Words], role: str) -> None:
+        """Make events of nouns of which nothing is said: the 新店 of 新店により."""
+        for words in filter(None, phrases):
+            _mark(self._add(settled(words, "")), role)
+
+    def _event(self, item: Item) -> None:
+        if self.last and self.last[-1].words == item.words and self.last[-1].direction == item.kind:
+            return  # コロナの感染
+        if self.touching:  # 増税後の買い控え
+            _mark(self.last, "reason")
+        event, self.phrase = settled(self.phrase + item.words, item.kind), ()
+        if event.words[-1] == "円":  # 為替が円安に
+            self.held, self.topic = ([] if each == [("為替",)] else each for each in (self.held, self.topic))
+        self._name_phrases("main")
+        self.last, self.touching, self.leading, self.places = self._add(event), True, None, ()
+
+    def _move(self, item: Item, following: str) -> None:
+        if self.phrase or (not self.last and (self.held or self.oblique or self.listed)):
+            self._close(item)
+        elif self.last:
+            for event in self.last:
+                event.change(item.kind)
+        elif item.kind != "on" and following in ("relative", "word"):
+            self.leading = item
+        elif item.kind != "on":
+            self._close(item)
+
+    def _particle(self, role: str) -> None:
+        if self.leading and self.phrase:
+            self._close(self.leading)
+        self.touching = False
+        phrases = [*self.listed, self.phrase] if self.phrase else self.listed
+        self.phrase, self.listed = (), []
+        if role == "topic":
+            self.topic_places, self.places = self.places or self.topic_places, ()
+            if phrases or (self.oblique and not self.last):
+                self.topic, self.topic_is_used, self.oblique = phrases or [self.oblique], False, ()
+        elif phrases and role == "case":
+            owner = self.held[-1] if self.held else ()  # 企業が採用を
+            self.held = [owner + words for words in phrases]
+        elif phrases:
+            self._name_oblique()
+            self.name(phrases[:-1], "reason")
+            self.oblique = phrases[-1]
+
+    def _and(self, following: str) -> None:
+        if self.leading and self.phrase:
+            self._close(self.leading)
+        self.touching = False
+        if following in ("move", "topic"):  # the と of 円安となり
+            return
+        if self.phrase:
+            self.listed.append(self.phrase)
+        self.phrase, self.last = (), []
+
+    def _time(self, role: str) -> None:
+        if role == "expected" and self.phrase:
+            self._close(Item("move", (), "unclear") if self.phrase[-1] in ("先行き", "景気") else _ON)
+        for event in self.last:
+            if role == "expected":
+                event.expected = True
+            else:
+                event.phase = "before"
+
+    def _relate(self, role: str) -> None:
+        """Apply a word that says how the events before it stand: により, ものの, を吸収, の反動."""
+        if self.leading and self.phrase:
+            self._close(self.leading)
+        self._name_phrases("main")
+        if role in ("but", "offset"):
+            self.name(self.held, "main")
+            self.held = []
+        for event in self.events[0 if role == "but" else self.clause :]:
+            if role == "rebound":
+                event.phase = "rebound"
+            else:
+                _mark([event], "reason" if role == "because" else "aside")
+        self.last, self.places = [], ()
+        if role != "because":
+            self.clause, self.past = (self.clause if role == "rebound" else len(self.events)), False
+
+    def _close(self, move: Item) -> None:
+        """Make events of the waiting nouns, all moving one way."""
+        phrases = [*self.listed, self.phrase] if self.phrase else self.listed
+        if self.held and phrases:
+            phrases = [self.held[-1] + words for words in phrases]
+        phrases = phrases or self.held
+        if not phrases and self.oblique and (self.topic_is_used or not self.topic):
+            phrases, self.oblique = [self.oblique], ()
+        self._name_oblique()
+        self.held, self.phrase, self.listed, self.leading, self.last = [], (), [], None, []
+        if not phrases:
+            phrases, self.topic_is_used = self.topic or [()], True
+        elif len(self.topic) == 1 and not self.topic_is_used and _narrows(self.topic[0], phrases[-1]):
+            phrases, self.topic_is_used = [self.topic[0] + words for words in phrases], True
+        # 食品やエネルギーの価格 is two prices.
+        facet = phrases[-1][-1:] if len(phrases[-1]) > 1 and phrases[-1][-1] in _FACETS else ()
+        for words in phrases:
+            if scope_of(words) in _UNLISTED:
+                words += facet or move.words
+            if words:
+                self.last += self._add(moved(("販売価格",) if words == move.words == ("価格",) else words, move.kind))
+        self.touching, self.places = True, ()
+
+    def _name_phrases(self, role: str) -> None:
+        self.name([*self.listed, self.phrase], role)
+        self.phrase, self.listed = (), []
+
+    def _name_oblique(self) -> None:
+        self.name([self.oblique], "reason")
+        self.oblique = ()
+
+    def _add(self, event: Event) -> list[Event]:
+        event.past, event.own = self.past, self.own
+        places = () if event.scope == "world" else self.places or self.topic_places
+        made = [replace(event, place=place) for place in _spread(places)] if places else [event]
+        self.events += made
+        return made
+
+
+def _narrows(topic: Words, words: Words) -> bool:
+    """飲料は需要が伸び is about 飲料; 利益は原材料価格が上がり is not about 利益."""
+    return scope_of(topic) not in ("result", "sales") and scope_of(settled(words, "").words) not in ("public", "world")
+
+
+def _mark(events: list[Event], role: str) -> None:
+    for event in events:
+        if event.role != "aside":
+            event.role = role
+
+
+def _spread(places: Words) -> list[str]:
+    """Each place once, with Japan as no place."""
+    each = (part for place in places for part in ((_HOME, "海外") if place == "国内外" else (place,)))
+    return ["" if place == _HOME else place for place in dict.fromkeys(each)]

@@ -1,0 +1,1 @@
+"""fastText vectors and IDF for the paper's method of linking."""

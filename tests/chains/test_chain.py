@@ -1,0 +1,124 @@
+import json
+from datetime import date
+from xml.etree import ElementTree
+
+import networkx as nx
+import pytest
+
+from ingaflow.cli.main import main
+from ingaflow.errors import IngaflowError
+from ingaflow.pipeline.chain import link
+from ingaflow.query.chain import chain
+from ingaflow.query.graph import to_graphml, to_svg
+from tests.chains.lakes import STORY, pair, publish
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    lake = publish(tmp_path_factory.mktemp("lake"), *STORY)
+    link(lake)
+    return lake.address
+
+
+def steps(rows):
+    return list(zip(rows.depth, rows.pair_id, strict=True))
+
+
+def test_a_phrase_walks_toward_effects_with_both_sentences_and_dates(data):
+    rows = chain("為替が円安に振れた", depth=4, data=data)
+    assert steps(rows) == [(1, "yen"), (2, "prices"), (3, "thrift")]
+    second = rows.iloc[1]
+    assert (second.parent_pair_id, second.event) == ("yen", "原材料価格↑")
+    assert (second.parent_published_on, second.published_on) == (date(2015, 1, 10), date(2015, 4, 10))
+    assert (second.parent_sentence, second.sentence) == (STORY[0][0], STORY[1][0])
+    assert 0.9 < second.score < 1
+
+
+def test_a_pair_or_a_company_walks_toward_causes(data):
+    assert steps(chain(pair="thrift", toward="causes", data=data)) == [(1, "prices"), (2, "yen")]
+    assert steps(chain(company="架空1001", toward="causes", data=data)) == [(1, "late")]
+    assert steps(chain(company="1001", toward="causes", window_weeks=80, data=data)) == [(1, "late"), (2, "thrift")]
+
+
+def test_each_item_of_a_phrase_starts_a_walk_and_an_opposite_does_not(data):
+    assert steps(chain("円高や人材の不足", depth=1, data=data)) == [(1, "prices")]
+
+
+def test_dates_bound_a_walk(data):
+    assert steps(chain("円安", depth=4, as_of="2015-04", data=data)) == [(1, "yen"), (2, "prices")]
+    assert steps(chain("買い控え", toward="causes", depth=4, since="2015-05-01", data=data)) == [(1, "thrift")]
+    with pytest.raises(IngaflowError, match="no pair thrift"):
+        chain(pair="thrift", as_of="2015-04", data=data)
+
+
+def test_quarters_that_are_not_linked_yet_give_the_same_answer(data, tmp_path):
+    link(publish(tmp_path, STORY[0], pair("prices", "2015-04-10", "暖冬", "雪が少ない")))
+    publish(tmp_path, *STORY[1:])
+    assert chain("円安", depth=4, data=tmp_path).equals(chain("円安", depth=4, data=data))
+
+
+def test_a_walk_never_returns_to_an_event(tmp_path):
+    spiral = [
+        pair(f"p{month}", f"2015-0{month}-01", *("物価の上昇", "賃金の上昇")[:: 1 if month % 2 else -1])
+        for month in range(1, 7)
+    ]
+    publish(tmp_path, *spiral, pair("out", "2015-08-01", "賃上げ", "個人消費が伸びた"))
+    assert steps(chain(pair="p1", depth=6, width=None, data=tmp_path)) == [(1, "out")]
+
+
+def test_width_keeps_one_of_each_story_before_a_second_of_any(tmp_path, caplog):
+    many = [pair(f"p{year}", f"{year}-08-01", "猛暑", "電力需要が増えた") for year in range(2010, 2016)]
+    publish(tmp_path, *many, pair("rare", "2012-08-01", "猛暑", "野菜の価格が上がった"))
+    caplog.set_level("INFO")
+    rows = chain("猛暑", width=2, data=tmp_path)
+    assert list(zip(rows.pair_id, rows.support, strict=True)) == [("p2015", 6), ("rare", 1)]
+    assert "--all" in caplog.text
+    assert len(chain("猛暑", width=None, data=tmp_path)) == 7
+
+
+@pytest.mark.parametrize("text", ["冷夏", "'; DROP TABLE events; --", "円安'||?||$1%"])
+def test_any_text_is_only_a_phrase(data, text, caplog):
+    caplog.set_level("INFO")
+    rows = chain(text, toward="causes", data=data)
+    assert rows.empty and "pair_id" in rows
+    assert "--toward effects" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({}, "give one start"),
+        ({"text": "円安", "pair": "yen"}, "give one start"),
+        ({"text": "の影響"}, "names no event"),
+        ({"text": "円安" * 200}, "at most 300"),
+        ({"text": "円安", "toward": "up"}, "effects or causes"),
+        ({"text": "円安", "depth": 0}, "1 or more"),
+        ({"text": "円安", "since": "2016", "as_of": "2015"}, "backwards"),
+    ],
+)
+def test_a_bad_question_is_refused_with_its_cause(data, arguments, message):
+    with pytest.raises(IngaflowError, match=message):
+        chain(**arguments, data=data)
+
+
+def test_the_command_prints_a_table_json_and_graphml(data, capsys):
+    def output(*arguments):
+        assert main(["chain", "--data", data, *arguments]) == 0
+        return capsys.readouterr().out
+
+    table = output("--pair", "yen")
+    assert all(text in table for text, _, _ in STORY[:3])
+    assert [json.loads(line)["depth"] for line in output("円安", "--format", "json").splitlines()] == [1, 2]
+    graph = nx.parse_graphml(output("--pair", "thrift", "--toward", "causes", "--format", "graphml"))
+    assert sorted(graph.edges) == [("prices", "thrift"), ("yen", "prices")]
+    assert graph.nodes["yen"]["published_on"] == "2015-01-10"
+
+
+def test_a_document_stays_text_in_a_picture_and_in_graphml(tmp_path):
+    publish(tmp_path, pair("a", "2015-01-10", "円安", "<script>&輸出\x0bが増えた"))
+    rows = chain("円安", data=tmp_path)
+    picture = ElementTree.fromstring(to_svg(rows, "<円安>"))
+    assert not picture.findall(".//{*}script")
+    assert len(picture.findall(".//{*}rect")) == 2
+    assert "<script>&輸出が増えた" in "".join(picture.itertext())
+    assert nx.parse_graphml(to_graphml(rows, "<円安>")).nodes["start"]["label"] == "<円安>"

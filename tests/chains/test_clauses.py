@@ -1,0 +1,94 @@
+import random
+
+import pytest
+
+from ingaflow.chains.clauses import read_events
+from ingaflow.chains.vocabulary import vocabulary
+
+
+def labels(text, role=None):
+    return [event.label for event in read_events(text) if event.is_whole and role in (None, event.role)]
+
+
+@pytest.mark.parametrize(
+    "wordings",
+    [
+        ("猛暑", "記録的な暑さ", "酷暑の影響", "夏場の気温が高く推移した"),
+        ("円安", "急激な円安の進行", "為替相場が円安に振れた", "ドル高"),
+        ("原材料高", "原料価格の高騰", "資材が値上がりしている", "原材料の上昇"),
+        ("人手不足", "人材が足りない", "労働力の不足", "人材の確保が難しい"),
+        ("個人消費の低迷", "消費が冷え込んでいる", "個人消費は振るわない"),
+        ("訪日客の増加", "インバウンド需要が伸びた", "外国人観光客が増えている", "旺盛なインバウンド需要"),
+        ("中国経済の減速", "中国の景気が悪化した", "中国では景気が低迷し"),
+    ],
+)
+def test_paraphrases_are_one_event(wordings):
+    assert len({tuple(labels(text)) for text in wordings}) == 1
+    assert len(labels(wordings[0])) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("円安", "円高"),
+        ("猛暑", "冷夏"),
+        ("飲料の需要が増加", "飲料の需要が減少"),
+        ("飲料の需要が増加", "鋼材の需要が増加"),
+        ("中国経済の減速", "米国経済の減速"),
+        ("中国経済の減速", "景気の減速"),
+        ("円安", "円安の一服"),
+        ("猛暑", "猛暑の反動"),
+        ("賃金が上がる", "賃金が上がらない"),
+        ("賃金が下がる", "賃金が上がらない"),
+        ("人手不足", "人手不足の緩和"),
+        ("景気が回復した", "景気の回復には至っていない"),
+        ("物流費が増加", "物流費が改善"),
+        ("原材料が上昇", "原材料が増加"),
+        ("感染者の増加", "感染者の減少"),
+    ],
+)
+def test_another_thing_direction_place_or_phase_is_another_event(one, other):
+    assert labels(one) and labels(other)
+    assert not set(labels(one)) & set(labels(other))
+
+
+@pytest.mark.parametrize("text", ["円安が止まらない", "円安に歯止めがかからない", "円安が収束していない"])
+def test_an_event_that_does_not_end_goes_on(text):
+    assert labels(text) == ["円安"]
+
+
+def test_each_item_of_a_compound_is_read_on_its_own():
+    assert labels("金利の上昇や株安、暖冬") == ["金利上昇", "株安", "暖冬"]
+
+
+def test_items_share_a_movement_a_facet_and_places():
+    assert labels("原油や鋼材の価格が上昇") == ["原油高", "鋼材 原材料価格↑"]
+    assert labels("中国や欧州の景気減速") == ["中国 景気悪化", "欧州 景気悪化"]
+
+
+def test_a_reason_and_a_concession_are_not_what_a_span_says():
+    text = "暖冬の影響はあったものの、円安による物価の上昇が続いた"
+    assert [labels(text, role) for role in ("aside", "reason", "main")] == [["暖冬"], ["円安"], ["物価上昇"]]
+
+
+def test_what_was_absorbed_is_an_aside_unless_it_could_not_be():
+    assert labels("原料高を合理化で吸収し", "aside") == ["原材料価格↑"]
+    assert labels("原料高を吸収できず", "aside") == []
+
+
+def test_figures_do_not_change_an_event():
+    assert labels("麦茶の販売は12.5%増加(前期は3億20百万円)") == labels("麦茶の販売が増加")
+
+
+def test_any_run_of_listed_words_is_read_without_failing():
+    draw, words = random.Random(0), [*sorted(vocabulary().items), *"、。はがをにでも(" * 60]
+    for _ in range(3000):
+        for event in read_events("".join(draw.choices(words, k=draw.randint(1, 9)))):
+            assert event.label
+
+
+def test_every_compound_of_the_word_lists_can_be_reached():
+    known = vocabulary()
+    for parts in (*known.compounds, *(words for words, _ in known.rewrites)):
+        for part in parts:
+            assert part not in known.items or known.items[part].words == (part,), parts

@@ -1,0 +1,125 @@
+import json
+from datetime import date
+
+import pytest
+
+from ingaflow.cli.main import main
+from ingaflow.query.exposure import exposure
+from tests.chains.lakes import factors, pair, publish
+
+RESULT = "=増収となりました。"
+
+
+def signs(folder, text, *documents, **options):
+    publish(folder, *documents)
+    rows = exposure(text, data=folder, **options)
+    return list(zip(rows.company_code, rows.sign, strict=True))
+
+
+def test_paraphrases_are_found_and_opposites_left_out(tmp_path):
+    assert signs(
+        tmp_path,
+        "猛暑",
+        factors("a", "2015-11-03", "1001", "+記録的な暑さで麦茶が伸び、", RESULT),
+        factors("b", "2015-11-02", "1002", "-酷暑により入園者が減りましたが、", RESULT),
+        factors("c", "2015-11-01", "1003", "-冷夏により麦茶が振るわず、", RESULT),
+    ) == [("1001", "+"), ("1002", "-")]
+
+
+def test_the_sign_is_that_of_the_clause_that_names_the_event(tmp_path):
+    sentence = factors("a", "2016-08-01", "1001", "-円高の影響は受けたものの、", "+新製品が伸び、", RESULT)
+    assert signs(tmp_path, "円高", sentence) == [("1001", "-")]
+
+
+@pytest.mark.parametrize(
+    ("event", "span"),
+    [
+        ("猛暑", "-猛暑の反動により、"),
+        ("猛暑", "-前年の猛暑で伸びた麦茶が減少し、"),
+        ("猛暑", "-猛暑効果の一巡により、"),
+        ("猛暑", "-猛暑とならなかったため、"),
+        ("円高", "+円高の影響がなくなり、"),
+        ("原材料高", "+原材料高を合理化で吸収し、"),
+        ("原材料高", "+原料価格の上昇に対応した施策が実り、"),
+        ("原材料高", "+原料価格の上昇を受けて値上げを行い、"),
+    ],
+)
+def test_a_rebound_an_end_a_negation_or_a_remedy_is_not_the_events_own_effect(tmp_path, event, span):
+    assert signs(tmp_path, event, factors("a", "2016-08-01", "1001", span, RESULT)) == []
+
+
+def test_a_rebound_can_be_asked_for(tmp_path):
+    rebound = factors("a", "2016-08-01", "1001", "-前年の猛暑の反動により、", RESULT)
+    assert signs(tmp_path, "猛暑の反動", rebound) == [("1001", "-")]
+
+
+def test_only_what_is_said_of_the_companys_own_results_counts(tmp_path):
+    assert signs(
+        tmp_path,
+        "円安",
+        pair("own", "2015-05-01", "円安", "売上高が増加しました", "1001", sign="+"),
+        pair("economy", "2015-05-01", "円安", "企業収益が改善しました", "1002", sign="+", subject="わが国経済は"),
+        pair("books", "2015-05-01", "円安", "利益剰余金が増加しました", "1003", sign="+", section="financial_position"),
+        pair("news", "2015-05-01", "円安", "売上が増えた", sign="+"),
+    ) == [("1001", "+")]
+
+
+def test_fiscal_years_are_counted_and_repeats_are_not(tmp_path):
+    def said(name, day, company, year, **columns):
+        return factors(name, day, company, "+猛暑により、", RESULT, fiscal_year_end=date(year, 3, 31), **columns)
+
+    publish(
+        tmp_path,
+        said("a", "2013-11-01", "1001", 2014, segment="飲料"),
+        said("b", "2014-02-01", "1001", 2014, is_repeat=True),
+        said("c", "2014-05-01", "1001", 2014, is_repeat=True),
+        said("d", "2010-11-01", "1002", 2011, segment="空調"),
+        said("e", "2012-11-01", "1002", 2013, segment="部品"),
+    )
+    rows = exposure("猛暑", data=tmp_path)[["company_code", "count", "mentions", "segment", "document_id"]]
+    assert rows.to_numpy().tolist() == [["1002", 2, 2, "空調、部品", "e"], ["1001", 1, 1, "飲料", "a"]]
+
+
+def test_outlook_and_risks_stand_apart(tmp_path, capsys):
+    publish(
+        tmp_path,
+        factors("a", "2015-05-01", "1001", "-円高により、", "=減収となりました。"),
+        factors("b", "2015-05-01", "1002", "-円高により、", "=減収を見込んでおります。"),
+        factors("c", "2015-05-01", "1003", "-円高により採算が悪化します。", section="risks"),
+    )
+    assert list(exposure("円高", data=tmp_path).company_code) == ["1001"]
+    assert main(["exposure", "円高", "--basis", "all", "--format", "json", "--data", str(tmp_path)]) == 0
+    rows = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(row["company_code"], row["basis"]) for row in rows] == [
+        ("1001", "reported"),
+        ("1002", "outlook"),
+        ("1003", "risk"),
+    ]
+
+
+def test_a_company_one_link_away_comes_with_the_sentence_that_links_it(tmp_path):
+    bridge = pair("bridge", "2015-08-20", "猛暑", "野菜の価格が高騰した")
+    publish(
+        tmp_path,
+        bridge,
+        factors("early", "2015-08-01", "1001", "-野菜の値上がりにより、", RESULT),
+        factors("hurt", "2015-11-01", "1002", "-野菜の値上がりにより、", RESULT),
+        factors("explained", "2015-11-01", "1003", "-台風による野菜の値上がりにより、", RESULT),
+    )
+    rows = exposure("猛暑", data=tmp_path)
+    assert rows[["company_code", "sign", "link", "via"]].to_numpy().tolist() == [["1002", "-", "indirect", bridge[0]]]
+    assert exposure("猛暑", direct=True, data=tmp_path).empty
+
+
+def test_one_reason_among_many_is_no_link(tmp_path):
+    causes = ("猛暑", "円安", "円安", "原油高", "人件費の上昇")
+    reasons = [pair(f"r{n}", "2015-08-20", cause, "物価が上昇した") for n, cause in enumerate(causes)]
+    hurt = factors("hurt", "2015-11-01", "1001", "-物価の上昇により、", RESULT)
+    assert signs(tmp_path, "猛暑", *reasons, hurt) == []
+    assert signs(tmp_path, "円安", *reasons, hurt) == [("1001", "-")]
+
+
+def test_an_undated_filing_counts_unless_a_date_is_given(tmp_path):
+    undated = factors("a", None, "1001", "+猛暑により、", RESULT)
+    assert signs(tmp_path, "猛暑", undated) == [("1001", "+")]
+    assert signs(tmp_path, "猛暑", undated, as_of="2030") == []

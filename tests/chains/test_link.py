@@ -1,0 +1,131 @@
+"""The chain step, through the tables that it publishes."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ingaflow.chains.options import LinkOptions
+from ingaflow.errors import IngaflowError
+from ingaflow.lake import partitions
+from ingaflow.lake.tables import CHAIN_LINKS, EVENTS
+from ingaflow.pipeline.chain import link
+from tests.chains.lakes import STORY, pair, publish
+
+
+def links(lake):
+    with partitions.connect(lake) as connection:
+        return sorted(connection.sql("SELECT from_pair_id, to_pair_id FROM chain_links").fetchall())
+
+
+def linked(folder, *documents, **options):
+    lake = publish(folder, *documents)
+    link(lake, options=LinkOptions(**options))
+    return links(lake)
+
+
+def test_an_effect_links_to_each_later_cause_that_is_the_same_event(tmp_path):
+    assert linked(tmp_path, *STORY) == [("prices", "thrift"), ("yen", "prices")]
+
+
+def test_opposites_and_other_places_do_not_link(tmp_path):
+    assert linked(
+        tmp_path,
+        pair("a", "2015-01-10", "金融緩和", "円安が進み、中国の景気は減速した"),
+        pair("opposite", "2015-02-10", "円高が進んだこと", "輸出が減った"),
+        pair("home", "2015-02-10", "景気の減速", "求人が減った"),
+        pair("same", "2015-02-10", "中国経済の減速", "輸出が減った"),
+    ) == [("a", "same")]
+
+
+def test_a_link_is_strictly_later_and_within_the_window(tmp_path):
+    days = {"before": "2015-01-09", "same": "2015-01-10", "last": "2016-01-09", "late": "2016-01-10", "undated": None}
+    later = [pair(name, day, "円安", "輸出が増えた") for name, day in days.items()]
+    assert linked(tmp_path, pair("a", "2015-01-10", "金融緩和", "円安が進んだ"), *later) == [("a", "last")]
+
+
+@pytest.mark.parametrize("event", ["麦茶の販売が伸びた", "人件費が増加した", "工場の稼働率が低下した"])
+def test_internal_events_link_only_within_their_company(tmp_path, event):
+    assert linked(
+        tmp_path,
+        pair("a", "2015-05-10", "新工場の完成", event, "1001"),
+        pair("own", "2015-08-10", event, "在庫が減少しました", "1001"),
+        pair("other", "2015-08-10", event, "在庫が減少しました", "1002"),
+        pair("news", "2015-08-10", event, "在庫が減少しました"),
+    ) == [("a", "own")]
+
+
+def test_empty_effects_repeats_and_nameless_speakers_link_nothing(tmp_path):
+    assert not linked(
+        tmp_path,
+        pair("a", "2015-05-10", "新製品", "増収となりました", "1001"),
+        pair("b", "2015-08-10", "増収", "増益となりました", "1001"),
+        pair("c", "2015-05-10", "金融緩和", "円安が進みました", "1001", is_repeat=True),
+        pair("d", "2015-08-10", "円安", "輸出が増えた"),
+        pair("e", "2015-05-10", "長雨", "来客数が減った"),
+        pair("f", "2015-08-10", "来客数の減少", "閉店を早めた"),
+    )
+
+
+def test_near_copies_of_one_statement_give_one_link(tmp_path):
+    copies = [
+        pair(f"copy{n}", f"2015-05-1{n}", cause, "緩やかな回復が続きました", f"100{n}", subject="わが国経済は")
+        for n, cause in enumerate(("雇用環境の改善", "雇用情勢が改善したこと", "雇用の回復"))
+    ]
+    assert linked(tmp_path, *copies, pair("b", "2015-08-10", "景気の回復", "人手が不足した")) == [("copy2", "b")]
+
+
+def test_only_stale_quarters_are_rebuilt_and_the_order_of_runs_does_not_matter(tmp_path):
+    whole, stepwise = publish(tmp_path / "whole", *STORY), publish(tmp_path / "stepwise", *STORY[1:])
+    assert link(whole) == ["2015Q1", "2015Q2", "2016Q3"]
+    assert link(whole) == []
+    assert link(stepwise, ["2016Q3"]) == ["2016Q3"]
+    assert link(stepwise) == ["2015Q2"]
+    publish(tmp_path / "stepwise", STORY[0])
+    assert link(stepwise, jobs=2) == ["2015Q1", "2015Q2"]
+    for table in (EVENTS, CHAIN_LINKS):
+        for quarter in partitions.quarters(whole, table):
+            name = partitions.file_of(table, quarter)
+            assert whole.read_bytes(name) == stepwise.read_bytes(name)
+    assert link(whole, options=LinkOptions(window_weeks=2)) == ["2015Q1", "2015Q2", "2016Q3"]
+    assert links(whole) == []
+
+
+def test_a_quarter_that_loses_its_pairs_loses_its_links(tmp_path):
+    lake = publish(tmp_path, *STORY)
+    link(lake)
+    lake.remove("tables/causal_pairs/quarter=2015Q1")
+    assert link(lake) == ["2015Q2"]
+    assert links(lake) == [("prices", "thrift")]
+    assert partitions.quarters(lake, EVENTS) == partitions.quarters(lake, CHAIN_LINKS) == ["2015Q2", "2016Q3"]
+
+
+def test_a_run_with_nothing_stale_loads_no_heavy_library(tmp_path):
+    link(publish(tmp_path, *STORY))
+    script = (
+        "import sys; from ingaflow.lake.store import Lake; from ingaflow.pipeline.chain import link;"
+        "print(link(Lake(sys.argv[1])), {'pandas', 'gensim', 'scipy', 'fugashi', 'duckdb'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True) == "[] set()\n"
+
+
+def test_the_documented_recursive_query_walks_the_links(tmp_path):
+    lake = publish(tmp_path, *STORY)
+    link(lake)
+    (query,) = re.findall("```sql\n(.*?)```", (Path(__file__).parents[2] / "docs/chains.md").read_text(), re.DOTALL)
+    with partitions.connect(lake) as connection:
+        rows = connection.sql(query).to_arrow_table().to_pylist()
+    assert [(row["depth"], row["pair_id"]) for row in rows] == [(0, "thrift"), (1, "prices"), (2, "yen")]
+
+
+def test_options_come_from_the_environment_and_bad_ones_are_named(monkeypatch):
+    monkeypatch.setenv("INGAFLOW_CHAIN_METHOD", "paper")
+    monkeypatch.setenv("INGAFLOW_CHAIN_WINDOW_WEEKS", "4")
+    assert LinkOptions.from_environment(window_weeks=8) == LinkOptions("paper", 8)
+    monkeypatch.setenv("INGAFLOW_CHAIN_THRESHOLD", "high")
+    with pytest.raises(IngaflowError, match="INGAFLOW_CHAIN_THRESHOLD"):
+        LinkOptions.from_environment()
+    with pytest.raises(IngaflowError, match="from 0 to 1"):
+        LinkOptions(threshold=75)
