@@ -11,6 +11,7 @@ from typing import Literal
 from ingaflow.causal import lexicon
 from ingaflow.causal.lexicon import Entry, Role
 from ingaflow.errors import IngaflowError
+from ingaflow.japanese.normalize import with_japanese_stops
 
 Algorithm = Literal["entropy", "espresso"]
 # How often a sentence has this opening, up to its first は, and this ending, from its last clue. Either may be "".
@@ -19,7 +20,8 @@ _Table = Mapping[str, Mapping[str, int]]
 
 ALPHA = 0.7  # α, section 7
 ITERATIONS = 3  # T, section 7
-SUFFIXES = ("ます。", "あります。", "います。", "おります。", "です。")  # section 5.1
+# Section 5.1, and the two with もの: one quarter's text is too little for the bootstrap to start without them.
+SUFFIXES = ("ます。", "あります。", "います。", "おります。", "です。", "ものです。", "ものであります。")
 PREFIX_WORDS = re.compile("これは|因|増加|減少")  # algorithm 1, line 5
 _ESPRESSO_TOP = 100  # N, section 7.2
 _MIN_COUNT = 2  # sections 6.1 and 6.2
@@ -47,8 +49,8 @@ def count(sentences: Iterable[str]) -> Counts:
     counts: Counts = Counter()
     for text in sentences:
         tail = text[-_LONGEST:]
-        if holds_clue(tail) and (ending := last_clue(tail)):
-            opening = _OPENING.match(text, 0, len(text) - len(ending[1]))
+        if holds_clue(tail) and (ending := last_clue(with_japanese_stops(tail))):
+            opening = _OPENING.match(with_japanese_stops(text), 0, len(text) - len(ending[1]))
             counts[opening[1] if opening else "", ending[1]] += 1
     return counts
 

@@ -10,6 +10,7 @@ from typing import Literal, get_args
 
 from ingaflow import models
 from ingaflow.errors import IngaflowError
+from ingaflow.japanese.normalize import with_japanese_stops
 
 Role = Literal["clue", "prefix"]
 
@@ -45,7 +46,7 @@ class Lexicon:
 
     def names_adopted(self, text: str) -> bool:
         """Whether a sentence holds an adopted clue or opens with an adopted prefix. A filter lets it through."""
-        return bool(self.adopted) and self._adopted.search(text) is not None
+        return bool(self.adopted) and self._adopted.search(with_japanese_stops(text)) is not None
 
     @cached_property
     def _adopted(self) -> re.Pattern[str]:

@@ -36,6 +36,10 @@ class Bunsetsu:
         return self.marker.endswith("は")
 
     @property
+    def is_concessive(self) -> bool:
+        return self.is_predicate and self.marker.endswith(("ものの", "が", "けれど", "けれども", "けど"))
+
+    @property
     def ending(self) -> str:
         """How the bunsetsu joins on to the rest of the sentence, whatever it is about."""
         return f"{self.category}{self.marker}{'、' * self.comma}"
@@ -122,8 +126,7 @@ def _bunsetsu(tokens: list[Token], end: int) -> Bunsetsu:
     category = "動詞" if verbal else "名詞" if content.pos in ("接尾辞", "記号") else content.pos
     final = words[-1]
     if final.pos in _FUNCTION:
-        particles = [token.surface for token in rest[-2:] if token.pos == "助詞" or token is final]
-        marker = "".join(particles)
+        marker = "".join(each.surface for each in rest[-2:] if each.pos in ("助詞", "名詞") or each is final)
     else:
         marker = final.form[:2] if final.form != "*" else final.surface * (final.surface == "等")
     word = "0" if content.pos2 == "数詞" else content.base

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
+from ingaflow.causal.tagger.shapes import shape
 from ingaflow.errors import IngaflowError
 from ingaflow.records import Factor, FactorLabel, Kind, Modality, Pair, Sentence, Sign, Span
 
@@ -89,18 +90,8 @@ def _pair(record: Any, texts: list[str]) -> Pair:
     )
     modality = _choice(record, "modality", get_args(Modality), "actual")
     sign = _choice(record, "sign", get_args(Sign), "")
-    return Pair(len(texts) - 1, cause, clue, effect, subject, _shape(cause, clue, effect, subject), modality, sign)
-
-
-def _shape(cause: Span, clue: Span | None, effect: Span, subject: Span | None) -> str:
-    """Labels name no pattern. The order of the spans tells A to E; adnominal and verbal pairs pass for A or B."""
-    if clue is None:
-        return "implicit"
-    if cause.position != effect.position:
-        return "E" if cause.position < effect.position else "D"
-    if effect.start < cause.start:
-        return "C"
-    return "B" if subject else "A"
+    pattern = shape(texts[-1][clue.start : clue.end] if clue else "", cause, clue, effect, subject)
+    return Pair(len(texts) - 1, cause, clue, effect, subject, pattern, modality, sign)
 
 
 def _factor(record: Any, texts: list[str]) -> Factor:

@@ -87,6 +87,7 @@ def effect_ends(parse: Parse, shape: Shape) -> Iterator[Option]:
             rest = phrases[index + 1 : index + _REACH]
             after, word = (rest[0].ending, rest[0].word) if rest else ("$", "$")
             pause = next((each for each in rest if each.comma), phrases[-1])
+            topic_ahead = any(each.is_topic for each in rest[:3])
             shared = [
                 f"edge {edge}",
                 f"word {last.word} {edge}",
@@ -107,10 +108,12 @@ def effect_ends(parse: Parse, shape: Shape) -> Iterator[Option]:
                     f"edge after {edge} {word}",
                     f"pause {edge} {pause.ending} {pause is phrases[-1]}",
                     f"pause word {edge} {pause.word} {pause is phrases[-1]}",
-                    f"ahead {edge} {sum(each.is_topic for each in rest[:3]) > 0} {_has_figure(last, phrases[index - 1])}",
+                    f"ahead {edge} {topic_ahead} {_has_figure(last, phrases[index - 1])}",
                     *{f"rest {last.is_predicate and last.comma} {each.word}": None for each in rest if _is_link(each)},
                 ],
             )
+        if last.is_concessive and shape.pattern != "E":  # what follows happened in spite of the cause
+            return
         clauses += last.comma and last.is_predicate
         crossed.update(dict.fromkeys(_crossing(last)))
 

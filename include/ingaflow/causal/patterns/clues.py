@@ -10,8 +10,12 @@ from ingaflow.causal.patterns.parse import Parse
 
 # What a clue takes in on its left: 伸びた[ことなど]により, 改装[の]ため
 _NOMINALISER = re.compile("(?:という)?(?:こと|(?<=[たるい])事)(?:など|等)?$")
+# Words that only point at what came before are part of the clue, not a cause: [これらの施策]により
+_STAND_IN = "取り?組み?|施策|活動|状況|理由|要因|影響|成果|こと"
+_POINTER = f"[こそ]れら?|以上|上記|(?:[こそ](?:れら)?の|[こそ]うした|以上の|上記の)(?:{_STAND_IN})"
+_POINTER_BEFORE = re.compile(f"(?:^|(?<=、))(?:{_POINTER})(?:など|等)?$")
 _LINK = re.compile("[のな](?:ため|為|ので)")
-_VOUCHED = ("paper", "labels", "suffix")
+_VOUCHED = ("paper", "labels", "grammar", "suffix")
 _STATES_NOTHING = re.compile("(?:[ぁ-ん、。]|主|[要原]因|理由|影響|結果|大き|考え|思わ|見)*")
 
 
@@ -67,11 +71,14 @@ def _words(entry: str) -> str:
 
 
 def _lead_start(text: str, start: int) -> int:
-    if noun := _NOMINALISER.search(text, max(start - 8, 0), start):
-        return noun.start()
+    for lead in (_POINTER_BEFORE, _NOMINALISER):
+        if found := lead.search(text, max(start - 12, 0), start):
+            return found.start()
     return start - (start > 0 and _LINK.match(text, start - 1) is not None)
 
 
 def without_lead(clue: str) -> str:
     """The words of a labelled clue as an entry holds them: ことなどから → から."""
-    return re.sub("^(?:(?:という)?(?:こと|事)(?:など|等)?|[のな](?=ため|為|ので))", "", clue)
+    return re.sub(
+        f"^(?:(?:{_POINTER})(?=[にをで])|(?:という)?(?:こと|事)(?:など|等)?|[のな](?=ため|為|ので))", "", clue
+    )

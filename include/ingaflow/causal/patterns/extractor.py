@@ -1,7 +1,8 @@
 """The steps of the patterns method, from a sentence to its pairs."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ingaflow import models
@@ -9,15 +10,19 @@ from ingaflow.causal import lexicon as lexicons
 from ingaflow.causal.extractor import Narrative
 from ingaflow.causal.lexicon import Lexicon
 from ingaflow.causal.patterns import boundaries, features
-from ingaflow.causal.patterns.clues import ClueFinder
+from ingaflow.causal.patterns.clues import Clue, ClueFinder
 from ingaflow.causal.patterns.model import Model, Weights
-from ingaflow.causal.patterns.parse import LONGEST_SENTENCE, Parse
+from ingaflow.causal.patterns.parse import Parse
 from ingaflow.causal.patterns.shapes import Shape, identify, statement_end
+from ingaflow.causal.sign import effect_sign
+from ingaflow.japanese.normalize import with_japanese_stops
+from ingaflow.japanese.sentences import MAX_SENTENCE
 from ingaflow.records import Findings, Pair, Sentence, Span
 
 # The filter lets doubtful sentences pass, since each clue is judged afterwards; section 8.1.2 asks for its recall.
 FILTER_MARGIN = -0.7
 LEAST_CONFIDENCE = 0.45
+_LIST_MARK = re.compile(r"^(?:\(?\d{1,2}\)|[・※●○■□◆◇*])")
 
 
 class Patterns:
@@ -40,7 +45,7 @@ class Patterns:
         ]
 
     def parse(self, text: str) -> Parse:
-        return Parse(text if len(text) <= LONGEST_SENTENCE else "", self.model.heads)
+        return Parse(with_japanese_stops(text) if len(text) <= MAX_SENTENCE else "", self.model.heads)
 
     def shapes(self, parse: Parse, has_previous: bool = True) -> list[Shape]:
         return identify(parse, self._finder.find(parse), self._prefixes, has_previous)
@@ -69,46 +74,50 @@ class Patterns:
 
     def _pairs(self, sentences: Sequence[Sentence], position: int) -> list[Pair]:
         parse = self.parse(sentences[position].text)
-        previous = sentences[position - 1].text.rstrip("。") if position else ""
-        whole_previous = Span(position - 1, 0, len(previous))
-        pairs = [
-            self._pair(parse, position, whole_previous, *found)
-            for found in self._accepted(parse, self.shapes(parse, 0 < len(previous) <= LONGEST_SENTENCE))
-        ]
-        return sorted((pair for pair in pairs if _is_whole(pair)), key=lambda pair: pair.clue or pair.cause)
+        previous = with_japanese_stops(sentences[position - 1].text).rstrip("。") if position else ""
+        pairs: dict[Clue, Pair] = {}
+        for shape in self.shapes(parse, has_previous=bool(previous)):
+            if not any(map(shape.clue.overlaps, pairs)) and (pair := self._pair(parse, shape, position, previous)):
+                pairs[shape.clue] = pair
+        return [pairs[clue] for clue in sorted(pairs, key=lambda clue: clue.start)]
 
-    def _accepted(self, parse: Parse, shapes: list[Shape]) -> Iterator[tuple[Shape, int, int, float]]:
-        accepted: list[Shape] = []
-        for shape in shapes:
-            if not any(shape.clue.overlaps(other.clue) for other in accepted):
-                cause, effect = self.reach(parse, shape)
-                odds = self.model.clue.score(features.of_clue(parse, shape, self.model.classes, cause, effect))
-                confidence = 0.5 + math.tanh(odds / 2) / 2
-                if confidence >= LEAST_CONFIDENCE or shape.clue.adopted:
-                    accepted.append(shape)
-                    yield shape, cause, effect, max(round(confidence, 3), LEAST_CONFIDENCE)
-
-    def _pair(
-        self, parse: Parse, position: int, previous: Span, shape: Shape, first: int, last: int, confidence: float
-    ) -> Pair:
-        phrases, clue, pattern = parse.phrases, shape.clue, shape.pattern
-        cause, effect, subject = previous, previous, None
-        if pattern != "E":
-            cause = Span(position, phrases[first].start, len(parse.text[: clue.start].rstrip("、 ")))
+    def _pair(self, parse: Parse, shape: Shape, position: int, previous: str) -> Pair | None:
+        phrases, clue = parse.phrases, shape.clue
+        first, last = self.reach(parse, shape)
+        seen = features.of_clue(parse, shape, self.model.classes, first, last)
+        confidence = round(0.5 + math.tanh(self.model.clue.score(seen) / 2) / 2, 3)
+        if clue.adopted:  # the judge has never met it, and the user vouches for it
+            confidence = max(confidence, LEAST_CONFIDENCE)
+        cause = effect = Span(position - 1, 0, len(previous))
+        if shape.pattern != "E":
+            cause = _trimmed(parse.text, position, phrases[first].start, clue.start)
         if shape.effect:
-            effect = Span(position, *shape.effect)
-        elif pattern != "D":
-            effect = Span(position, phrases[clue.core + 1].start, statement_end(parse, last))
-        if pattern == "A":
-            topic = boundaries.parsed_subject(parse, shape, first)
-            if self._ranked:
-                topic = _best(boundaries.subjects(parse, shape, first, last), self.model.subject)
-            if topic != boundaries.NO_SUBJECT:
-                pattern = "B"
-                subject = Span(position, phrases[boundaries.subject_start(parse, topic)].start, phrases[topic].stop)
+            effect = _trimmed(parse.text, position, *shape.effect)
+        elif shape.pattern != "D":
+            effect = _trimmed(parse.text, position, phrases[clue.core + 1].start, statement_end(parse, last))
+        if confidence < LEAST_CONFIDENCE or cause.start >= cause.end or effect.start >= effect.end:
+            return None
+        subject = self._subject(parse, shape, position, first, last) if shape.pattern == "A" else None
+        outcome = "".join(parse.text[span.start : span.end] for span in (subject, effect) if span)
         return Pair(
-            position, cause, Span(position, clue.start, clue.end), effect, subject, pattern, confidence=confidence
+            position,
+            cause,
+            Span(position, clue.start, clue.end),
+            effect,
+            subject,
+            pattern="B" if subject else shape.pattern,
+            modality="outlook" if self.model.outlook.score(seen) > 0 else "actual",
+            sign=effect_sign(previous if shape.pattern == "D" else outcome),
+            confidence=confidence,
         )
+
+    def _subject(self, parse: Parse, shape: Shape, position: int, first: int, last: int) -> Span | None:
+        index = boundaries.parsed_subject(parse, shape, first)
+        if self._ranked:
+            index = _best(boundaries.subjects(parse, shape, first, last), self.model.subject)
+        if index == boundaries.NO_SUBJECT:
+            return None
+        return Span(position, parse.phrases[boundaries.subject_start(parse, index)].start, parse.phrases[index].stop)
 
 
 class PatternExtractor(Patterns):
@@ -118,9 +127,16 @@ class PatternExtractor(Patterns):
         super().__init__(Model.load(models.locate("patterns", model)), lexicons.load(model))
 
 
+def _trimmed(text: str, position: int, start: int, end: int) -> Span:
+    """A span without a list mark, a closing comma, or a quotation mark whose partner lies outside it."""
+    words = _LIST_MARK.sub("", text[start:end])
+    if words.count("「") > words.count("」"):
+        words = words.removeprefix("「")
+    start, words = end - len(words), words.rstrip("、。 ")
+    if words.count("」") > words.count("「"):
+        words = words.removesuffix("」").rstrip("。")
+    return Span(position, start, start + len(words))
+
+
 def _best(options: Iterable[boundaries.Option], weights: Weights) -> int:
     return max(options, key=lambda option: weights.score(option[1]))[0]
-
-
-def _is_whole(pair: Pair) -> bool:
-    return pair.cause.start < pair.cause.end and pair.effect.start < pair.effect.end

@@ -1,11 +1,18 @@
 """What the SVM filter sees of a sentence (table 1), and what the judge of a single clue sees of it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from ingaflow.causal.patterns.parse import Parse
 from ingaflow.causal.patterns.shapes import Shape
+from ingaflow.causal.sign import effect_sign
 from ingaflow.japanese.tokens import Token
+
+# The endings of nouns for events, which turn で and から from "at" and "from" into "because of": 大雪で, 原油高から
+_EVENT = re.compile(
+    "(?:[暑雪雨波害震災禍高安増減化]|暖冬|冷夏|台風|不[順足振況作漁]|影響|効果|反動|高騰|上昇|下落)(?:など|等)?$"
+)
 
 
 def of_sentence(parse: Parse, shapes: Sequence[Shape], classes: Mapping[str, float]) -> list[str]:
@@ -20,13 +27,18 @@ def of_clue(parse: Parse, shape: Shape, classes: Mapping[str, float], cause: int
     """`cause` and `effect` are the bunsetsu in which the one starts and the other ends."""
     phrases, clue = parse.phrases, shape.clue
     core, final, closing = phrases[clue.core], phrases[max(clue.last, 0)], phrases[-1]
+    form = next((token.pos + token.form[:2] for token in reversed(final.tokens) if token.end <= clue.start), "")
     said = f"{clue.words} {shape.pattern}"
+    is_event = _EVENT.search(parse.text, max(clue.start - 4, 0), clue.start) is not None
     shared = [
+        f"event {is_event}",
         f"lead {clue.lead[:2]} {core.comma}",
         f"cause {final.word}",
         f"cause class {classes.get(final.word)}",
         f"cause end {_ending(parse, clue.start, 1)}",
         f"cause ends {_ending(parse, clue.start, 2)}",
+        f"cause form {form}",
+        f"cause form {form} {phrases[max(clue.last - 1, 0)].marker}",  # …を広げる|ため is a purpose
         f"sentence {closing.word} {closing.marker}",
         f"sentence end {parse.text[-6:]}",
         f"figure {any(token.pos2 == '数詞' for token in final.tokens)}",
@@ -36,7 +48,10 @@ def of_clue(parse: Parse, shape: Shape, classes: Mapping[str, float], cause: int
         shared += [f"reason {'因' in shape.opening}", f"first {parse.tokens[0].surface}"]
     else:
         first, last = phrases[clue.core + 1], phrases[effect]
+        is_change = bool(effect_sign(parse.text[first.start : last.stop]))
         shared += [
+            f"change {is_change}",
+            f"event and change {is_event} {is_change}",
             f"next {first.tokens[0].surface}",
             f"next word {first.word}",
             f"next ending {first.ending}",
@@ -55,6 +70,8 @@ def of_clue(parse: Parse, shape: Shape, classes: Mapping[str, float], cause: int
         "bias",
         shape.pattern,
         said,
+        f"core {core.word} {shape.pattern}",
+        f"length {min(len(clue.words), 5)} {shape.pattern}",
         *_of_table_1(parse, shape, classes),
         *(f"{shape.pattern}|{feature}" for feature in shared),
         *(f"{clue.words}|{feature}" for feature in shared),

@@ -26,6 +26,7 @@ class Model:
     classes: Weights = field(default_factory=Weights)  # the number of each word's class
     sentence: Weights = field(default_factory=Weights)  # the SVM filter
     clue: Weights = field(default_factory=Weights)  # is the clue causal here?
+    outlook: Weights = field(default_factory=Weights)  # has its effect yet to happen?
     cause: Weights = field(default_factory=Weights)  # where does the cause start?
     effect: Weights = field(default_factory=Weights)  # where does the effect end?
     subject: Weights = field(default_factory=Weights)  # which topic, if any, is the effect's?

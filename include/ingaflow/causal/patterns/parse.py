@@ -8,8 +8,6 @@ from ingaflow.japanese.bunsetsu import chunk
 from ingaflow.japanese.bunsetsu_heads import find_heads
 from ingaflow.japanese.tokens import tokenize
 
-LONGEST_SENTENCE = 1000  # characters; longer text with no 。 is a table
-
 
 class Parse:
     """Tokens, bunsetsu and, when first asked for, their heads."""

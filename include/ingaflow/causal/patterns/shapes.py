@@ -9,7 +9,7 @@ from ingaflow.causal.patterns.clues import Clue
 from ingaflow.causal.patterns.parse import Parse
 
 _POINTS_BACK = re.compile("[こそ](?:の|れ|うした)|以上|上記|したがって|従いまして|従って|よって")
-_CONNECTIVE = re.compile("(?:(?:また|なお|一方で?|そして|さらに|しかし(?:ながら)?|ただし?)、?)?")
+_CONNECTIVE = re.compile("^(?:また|なお|一方で?|そして|さらに|しかし(?:ながら)?|ただし?)、?")
 _CLOSES_CLAUSE = re.compile("(?:もの|要因|ため|結果)で(?:あり)?$|(?:もの|ところ)が大きく$")
 _ADNOMINAL = re.compile("(?:よる|伴う|ともなう|[けしじ]た|する|ての)$")
 _COPULA = re.compile("で(?:す|あります|ある|した)|だ|とな(?:ります|っております|っています)")
@@ -48,16 +48,17 @@ def identify(parse: Parse, clues: list[Clue], prefixes: Collection[str], has_pre
 
 def _shape(parse: Parse, clue: Clue, prefixes: Collection[str]) -> Shape | None:
     before, is_last = parse.text[: clue.start], clue.core == len(parse.phrases) - 1
-    opens = _CONNECTIVE.fullmatch(before) is not None
-    if opens or (_POINTS_BACK.match(clue.words) and not before.endswith("、")):  # step 2
-        return None if is_last or not (_POINTS_BACK.match(clue.words) or "結果" in clue.words) else Shape(clue, "E")
+    points_back = _POINTS_BACK.match(clue.lead + clue.words) is not None
+    if not _CONNECTIVE.sub("", before) or (points_back and not before.endswith("、")):  # step 2
+        is_connective = (points_back or "結果" in clue.words) and not _ADNOMINAL.search(clue.words)
+        return Shape(clue, "E") if is_connective and not is_last else None
     if clue.last < 0:
         return None
     if is_last or _CLOSES_CLAUSE.search(clue.words):  # step 3
         shape = _backward(parse, clue, prefixes)
-        if shape and _COPULA.fullmatch(clue.words) and not re.search(_REASON, shape.opening):
-            return None
-        return shape
+        if shape and _COPULA.fullmatch(clue.words):  # です says nothing unless the opening speaks of a reason
+            return shape if re.search(_REASON, shape.opening) else None
+        return shape if shape and (shape.opening or not clue.words.startswith("もの")) else None
     if clue.words in ("が", "も"):
         is_noun = clue.lead or not parse.phrases[clue.core].is_predicate
         return Shape(clue, "verbal") if is_noun and _CAUSAL_VERB.match(parse.text, clue.end + 1) else None
@@ -66,25 +67,24 @@ def _shape(parse: Parse, clue: Clue, prefixes: Collection[str]) -> Shape | None:
 
 def _backward(parse: Parse, clue: Clue, prefixes: Collection[str]) -> Shape | None:
     """Step 5, with Pattern C kept beside prefix patterns: an opening that names its own event is the effect."""
-    text, phrases = parse.text, parse.phrases
-    start = _CONNECTIVE.match(text).end()  # type: ignore[union-attr]
-    shape, clause = Shape(clue, "D"), start
-    for index, phrase in enumerate(phrases[: clue.last]):
+    text = parse.text
+    start = clause = len(text) - len(_CONNECTIVE.sub("", text))
+    shape = Shape(clue, "D")
+    for index, phrase in enumerate(parse.phrases[: clue.last]):
         if phrase.is_topic and phrase.stop > clause:
-            topic = text[clause : phrase.stop]
-            own_words = _STOCK_WORDS.sub("", topic)
-            is_prefix = topic in prefixes or (PREFIX_WORDS.search(topic) or re.search(_REASON, topic)) is not None
-            cleft = phrase.marker == "のは"
-            if own_words and (cleft or re.search(_CHANGE, topic)) and (phrase.comma or clause == start or cleft):
-                effect = (start if cleft else clause, _TOPIC_TAIL.search(text, clause, phrase.stop).start())  # type: ignore[union-attr]
-                shape = Shape(clue, "C", index + 1, effect, topic)
-            elif is_prefix and clause == start:
-                shape = Shape(clue, "D", index + 1, None, topic)
-            elif is_prefix and not own_words and not shape.opening.endswith(("これは", "因は")):  # …が、これは
-                shape = Shape(clue, "C", index + 1, (start, statement_end(parse, parse.at(clause - 1))), topic)
-            elif clause == start and phrase.comma:
-                effect = (start, _TOPIC_TAIL.search(text, clause, phrase.stop).start())  # type: ignore[union-attr]
-                shape = Shape(clue, "C", index + 1, effect, topic)
+            topic, opens, cleft = text[clause : phrase.stop], clause == start, phrase.marker == "のは"
+            as_effect = (start if cleft else clause, clause + len(_TOPIC_TAIL.sub("", topic)))
+            has_own_words = bool(_STOCK_WORDS.sub("", topic))
+            is_prefix = topic in prefixes or bool(PREFIX_WORDS.search(topic) or re.search(_REASON, topic))
+            if has_own_words and (cleft or (re.search(_CHANGE, topic) and (opens or phrase.comma))):
+                shape = Shape(clue, "C", index + 1, as_effect, topic)  # 在庫の増加は、
+            elif opens and is_prefix:
+                shape = Shape(clue, "D", index + 1, None, topic)  # 増加の主な要因は、
+            elif opens and phrase.comma:
+                shape = Shape(clue, "C", index + 1, as_effect, topic)  # 客数につきましては、
+            elif is_prefix and not has_own_words and not (shape.pattern == "D" and shape.opening):
+                said = (start, statement_end(parse, parse.at(clause - 1)))
+                shape = Shape(clue, "C", index + 1, said, topic)  # …となりましたが、これは
         if phrase.comma:
             clause = max(phrase.end, start)
     return None if shape.effect and shape.effect[0] >= shape.effect[1] else shape
@@ -97,9 +97,7 @@ def statement_end(parse: Parse, index: int) -> int:
     while len(tokens) > 1 and tokens[-1].end == end:
         token = tokens.pop()
         ties = token.pos == "助詞" and token.surface not in ("て", "つつ", "たり")
-        if not (
-            ties or token.surface in ("もの", "等", "」") or (token.surface == "で" and tokens[-1].surface == "の")
-        ):
+        if not (ties or token.surface in ("もの", "等") or (token.surface == "で" and tokens[-1].surface == "の")):
             break
         end = token.start
     return end

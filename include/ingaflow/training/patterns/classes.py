@@ -1,4 +1,4 @@
-"""Word classes induced from text. They stand in for the paper's ontology, which is not public."""
+"""Word classes induced from text. They stand in for the paper's ontology."""
 
 from collections import Counter
 from collections.abc import Iterable

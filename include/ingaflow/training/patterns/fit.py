@@ -1,8 +1,11 @@
 """From labels and text to the lexicon and the weights of the patterns method."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 from ingaflow.causal import bootstrap
@@ -18,6 +21,7 @@ from ingaflow.training.labels import Labelled
 from ingaflow.training.patterns import linear
 
 _LONGEST_CLUE = 12
+_ORDER = {"C": "effect first", "D": "effect first", "E": "clue first"}
 
 
 class _Case(NamedTuple):
@@ -29,9 +33,9 @@ class _Case(NamedTuple):
 
 
 def build_lexicon(documents: Sequence[Labelled], learned: Iterable[Entry]) -> Lexicon:
-    """The paper's clues, those of the labels, and what the bootstrap learned; of equal entries, the first."""
+    """The paper's clues, those of the labels, our own, and what the bootstrap learned; of equal entries, the first."""
     entries: dict[tuple[str, str], Entry] = {}
-    for entry in (*bootstrap.seeds(), *_labelled_clues(documents), *learned):
+    for entry in (*bootstrap.seeds(), *_labelled_clues(documents), *_written_clues(), *learned):
         entries.setdefault((entry.role, entry.text), entry)
     return Lexicon(tuple(entries.values()))
 
@@ -53,15 +57,12 @@ def fit(documents: Sequence[Labelled], model: Model, lexicon: Lexicon, seed: int
                 subjects += _choice(boundaries.subjects(parse, shape, first, last), topic)
     model = replace(
         model,
-        cause=linear.ranker(causes, 0.02, seed),
-        effect=linear.ranker(effects, 0.02, seed),
-        subject=linear.ranker(subjects, 0.05, seed),
+        cause=linear.ranker(causes, 0.2),
+        effect=linear.ranker(effects, 0.2),
+        subject=linear.ranker(subjects, 0.5),
     )
     reach = Patterns(model, lexicon).reach
-    clues = [
-        (features.of_clue(parse, shape, model.classes, *reach(parse, shape)), pair is not None)
-        for parse, shape, pair in cases
-    ]
+    seen = [(features.of_clue(parse, shape, model.classes, *reach(parse, shape)), pair) for parse, shape, pair in cases]
     filtered = [
         (
             features.of_sentence(found[0].parse, [case.shape for case in found], model.classes),
@@ -69,11 +70,16 @@ def fit(documents: Sequence[Labelled], model: Model, lexicon: Lexicon, seed: int
         )
         for found in sentences
     ]
-    return replace(model, clue=linear.logistic(clues, 0.5, seed), sentence=linear.svm(filtered, 0.02, seed, least=3))
+    return replace(
+        model,
+        sentence=linear.svm(filtered, 0.02, seed, least=3),
+        clue=linear.logistic([(row, pair is not None) for row, pair in seen], 0.5, seed),
+        outlook=linear.logistic([(row, pair.modality == "outlook") for row, pair in seen if pair], 1.0, seed),
+    )
 
 
 def _labelled_clues(documents: Sequence[Labelled]) -> Iterator[Entry]:
-    """Labelled clues, scored by the share of their occurrences that are labelled. Rare ones must score well."""
+    """Labelled clues, scored by the share of their occurrences that are labelled. A single use proves nothing."""
     counts: Counter[str] = Counter()
     for document in documents:
         for pair in document.pairs:
@@ -85,8 +91,16 @@ def _labelled_clues(documents: Sequence[Labelled]) -> Iterator[Entry]:
     whole = "\n".join(sentence.text for document in documents for sentence in document.sentences)
     for text, times in sorted(counts.items()):
         share = times / whole.count(text)
-        if share >= 0.1 or (times >= 2 and share >= 0.03) or times >= 25:
+        if (times >= 2 and share >= 0.03) or times >= 25:
             yield Entry(text, "clue", "labels", 0, round(share, 4))
+
+
+def _written_clues() -> Iterator[Entry]:
+    """The clues of clues.txt, where (が|も)響き stands for two."""
+    for line in Path(__file__).with_name("clues.txt").read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            for parts in product(*(part.split("|") for part in re.split("[()]", line))):
+                yield Entry("".join(parts), "clue", "grammar")
 
 
 def _cases(documents: Sequence[Labelled], patterns: Patterns) -> Iterator[list[_Case]]:
@@ -100,10 +114,9 @@ def _cases(documents: Sequence[Labelled], patterns: Patterns) -> Iterator[list[_
 
 
 def _fits(pair: Pair, shape: Shape) -> bool:
-    sides = {"C": "CD", "D": "CD", "E": "E"}.get(shape.pattern, "AB")
-    return bool(pair.clue and pair.clue.start < shape.clue.end and shape.clue.start < pair.clue.end) and (
-        pair.pattern in sides
-    )
+    """Whether the clues overlap, and have their cause and effect on the same sides."""
+    overlaps = pair.clue is not None and pair.clue.start < shape.clue.end and shape.clue.start < pair.clue.end
+    return overlaps and _ORDER.get(pair.pattern) == _ORDER.get(shape.pattern)
 
 
 def _choice(options: Iterable[boundaries.Option], answer: int) -> list[tuple[list[list[str]], int]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
@@ -30,20 +31,23 @@ def logistic(examples: Sequence[Example], cost: float, seed: int) -> Weights:
     return _fit(machine, names, matrix, [answer for _, answer in examples])
 
 
-def ranker(choices: Sequence[tuple[list[list[str]], int]], cost: float, seed: int) -> Weights:
-    """An SVM that scores the right option of each choice above the others."""
+def ranker(choices: Sequence[tuple[list[list[str]], int]], cost: float) -> Weights:
+    """A model that scores the right option of each choice above the others: softmax regression over the options."""
     names, matrix = _matrix([option for options, _ in choices for option in options], 3)
-    right, wrong, offset = [], [], 0
-    for options, answer in choices:
-        wrong += [offset + index for index in range(len(options)) if index != answer]
-        right += [offset + answer] * (len(options) - 1)
-        offset += len(options)
-    if not wrong:
+    if not names:
         return Weights()
-    signs = np.resize([1.0, -1.0], len(wrong))  # every other row is turned round, so that there are two classes
-    differences = sparse.diags(signs) @ (matrix[right] - matrix[wrong])
-    machine = LinearSVC(C=cost, fit_intercept=False, dual=True, tol=0.01, random_state=seed)
-    return _fit(machine, names, differences, list(signs > 0))
+    sizes = np.array([len(options) for options, _ in choices])
+    firsts = np.cumsum(sizes) - sizes
+    answers = firsts + [answer for _, answer in choices]
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = matrix @ weights
+        logs = scores - np.repeat(np.logaddexp.reduceat(scores, firsts), sizes)
+        errors = np.exp(logs)
+        errors[answers] -= 1
+        return weights @ weights / (2 * cost) - logs[answers].sum(), weights / cost + matrix.T @ errors
+
+    return _weights(names, minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", tol=1e-5).x)
 
 
 def _matrix(rows: Sequence[list[str]], least: int) -> tuple[list[str], Any]:
@@ -60,5 +64,10 @@ def _matrix(rows: Sequence[list[str]], least: int) -> tuple[list[str], Any]:
 def _fit(machine: Any, names: list[str], matrix: Any, answers: list[bool]) -> Weights:
     if len(set(answers)) < 2 or not names:  # nothing to tell apart
         return Weights(bias=1.0 if any(answers) else -1.0)
-    weights = machine.fit(matrix, answers).coef_[0].astype(np.float16).tolist()
+    return _weights(names, machine.fit(matrix, answers).coef_[0])
+
+
+def _weights(names: list[str], coefficients: np.ndarray) -> Weights:
+    """Rounded as the file stores them, so that a model is the same before and after saving."""
+    weights = coefficients.astype(np.float16).tolist()
     return Weights((name, weight) for name, weight in zip(names, weights, strict=True) if abs(weight) >= _NEGLIGIBLE)

@@ -59,7 +59,7 @@ def measure(trees: Sequence[Tree], weights: Weights) -> tuple[float, float]:
 
 
 def _trees(knp: str) -> Iterator[Tree]:
-    text, starts, heads = "", [], []
+    text, starts, heads = "", list[int](), list[int]()
     for line in knp.splitlines():
         if line == "EOS":
             if len(starts) > 1:
