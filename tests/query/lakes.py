@@ -121,7 +121,8 @@ DOCUMENTS = (
         title=HOSTILE, url="javascript:document.title=1", format="html", file_name="ir/罠\r\n.html",
         original=f"<html>{HOSTILE}".encode(), **period(2013, 4),
     ),
-    document("locked", None, None, None, kind="other", status="locked", reason="it needs a password", file_name="a.pdf"),
+    document("locked", None, None, None, kind="other", status="locked", reason="it needs a password",
+             file_name="a.pdf"),
     document("page1", None, "9911", "若葉損保", kind="product_page", format="html"),
     document("page2", None, "9912", "港海上", kind="product_page", format="html"),
 )  # fmt: skip

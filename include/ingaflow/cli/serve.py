@@ -42,6 +42,7 @@ def run(arguments: Namespace) -> None:
         log.warning("the explorer has no login: anyone who can reach this address can read the lake")
         hosts = hosts if arguments.allow_host else ["*"]
     log.info("the explorer of %s is at http://%s:%d/ (Ctrl+C stops it)", lake.address, name, port)
+    logging.getLogger("ingaflow.query").setLevel(logging.ERROR)  # its hints are for the command line
     prefix = f"/{arguments.prefix.strip('/')}".rstrip("/")
     server = uvicorn.Server(
         uvicorn.Config(create_app(lake.address, hosts=hosts), log_level="warning", root_path=prefix)
