@@ -102,7 +102,7 @@ class Network(dict):
         self.addresses, self.sent = dict(addresses), []
 
     def resolve(self, name):
-        found = self.addresses.get(name, [self.PUBLIC] if name in self else [name] if name[-1].isdigit() else [])
+        found = self.addresses.get(name, [name] if name[-1].isdigit() else [self.PUBLIC] if name in self else [])
         return found() if callable(found) else found
 
     def send(self, request):

@@ -40,6 +40,7 @@ from ingaflow.sources.web.urls import typed
 
 log = logging.getLogger(__name__)
 
+SAVE_SECONDS = 30.0  # the most work that a kill can lose
 EDINET_DAYS = {"due": edinet.RECENT, "full": timedelta(days=100)}  # how far back a pass goes when it is given no dates
 
 
@@ -238,8 +239,9 @@ def _run(jobs: list[_Job], progress: Progress, pace: Pace) -> Summary:
         running = {pool.submit(attempt, job) for job in jobs}
         started = time.monotonic()
         while running:
-            # A kill loses a tenth of the work at most, and never more than half a minute.
-            done, running = wait(running, timeout=min(max(1.0, (time.monotonic() - started) / 10), 30))
+            # Each save writes a file for each site at work, so a long or a wide pass saves less often.
+            seconds = max(1.0, (time.monotonic() - started) / 10, len(running) / 20)
+            done, running = wait(running, timeout=min(seconds, SAVE_SECONDS))
             save()
             yield len(done)
 

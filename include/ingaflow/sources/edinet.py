@@ -140,12 +140,13 @@ class Edinet:
     def _download(self, row: Row, has_pdf: bool) -> None:
         arrival, raw = self._arrival(row), self._progress.raw
         if raw.is_forgotten(EDINET, arrival.origin) or not (row["xbrlFlag"] == "1" or has_pdf):
-            return None
+            return
         try:
             body = self._ask(arrival.origin.removeprefix(f"{self._url}/"))
         except TooLarge as error:
             raw.refuse(arrival, "too_large", str(error))
-            return self._remember(row)
+            self._remember(row)
+            return
         if not body.startswith((b"PK", b"%PDF")):
             raise FetchError("down", "EDINET sent something else in place of the file, as during maintenance")
         sha256 = raw.add(body, arrival)

@@ -59,6 +59,10 @@ class Story:
     via: Zone
     tries: int = 0
 
+    @property
+    def day(self) -> str:
+        return (self.moment or "")[:10]
+
 
 def read(path: Path) -> list[Feed]:
     """One address a line, or a table with `url` and, if wanted, `name` and `pages`."""
@@ -129,9 +133,8 @@ class Newsstand:
     def _take(self, feed: Feed, story: Story) -> bool:
         """Store a story unless it is known by its id, its address or its words. Returns whether it was stored."""
         origin = story.link or f"{feed.name}#{story.id}"
-        marks = [f"{feed.name} {story.id}"]
-        marks += [story.link.partition("://")[2]] if story.link else []
-        marks += [fold(f"{(story.moment or '')[:10]}{story.title}{story.text}")] if story.text else []
+        marks = [f"{feed.name} {story.id}", *_address_marks(story.link, story)]
+        marks += [fold(f"{story.day}{story.title}{story.text}")] if story.text else []
         if self._progress.raw.is_forgotten(feed.name, origin) or not self._claim(marks):
             return False
         body, name = _record(story), "story.jsonl"
@@ -146,7 +149,7 @@ class Newsstand:
                     response.body,
                     name_of(response.url) + (".pdf" if b"%PDF-" in response.body[:1024] else ".html"),
                 )
-                later = {response.url.partition("://")[2], hashlib.sha256(body).hexdigest()}.difference(marks)
+                later = {*_address_marks(response.url, story), hashlib.sha256(body).hexdigest()}.difference(marks)
                 if not self._claim(list(later)):
                     return self._settle(marks, False)
                 marks += later
@@ -169,6 +172,14 @@ class Newsstand:
         with self._lock:
             self._seen.update(map(_digest, marks))
         return stored
+
+
+def _address_marks(url: str | None, story: Story) -> list[str]:
+    """An address names one story; but under an id of its own, it may be a page that has a new one each day."""
+    if not url:
+        return []
+    address = url.partition("://")[2]
+    return [f"{address} {story.day}"] + ([address] if absolute("", story.id) == story.link else [])
 
 
 def _stories(body: bytes, url: str, zone: Zone) -> Iterator[Story]:

@@ -50,9 +50,8 @@ class Crawler:
             is_due = calendar.is_due(memory.fiscal_year_end, memory.last_tanshin_on, memory.visited_on, self.today)
             if not (memory.pages and memory.files and (is_due or entry.news or _has_retries(memory))):
                 return None
-        elif fresh_within and memory.completed_at and memory.asked == _asked(entry):
-            if datetime.now(UTC) - memory.completed_at < fresh_within:
-                return None
+        elif fresh_within and memory.asked == _asked(entry) and memory.completed_within(fresh_within):
+            return None
         return _Visit(self, entry, memory).run(thorough=not only_if_due)
 
 
@@ -86,14 +85,11 @@ class _Visit:
         if thorough:
             self._products()
             memory.asked = _asked(self.entry)
+            is_cut = self.stopped_by or any(error.status == "down" for _, error in self.failures.values())
+            memory.completed_at = None if is_cut or (url and not self.reached) else datetime.now(UTC)
         memory.visited_on = self.crawler.today
-        status, reason = self._verdict()
-        if thorough and not self.stopped_by and all(error.status != "down" for _, error in self.failures.values()):
-            memory.completed_at = datetime.now(UTC) if self.reached or status == "ok" else None
-        elif thorough:
-            memory.completed_at = None
         self._post()
-        return Outcome(SITE, self.entry.company.code, url, status, reason, self.shelf.stored)
+        return Outcome(SITE, self.entry.company.code, url, *self._verdict(), self.shelf.stored)
 
     def _needs_exploring(self) -> bool:
         memory, today = self.memory, self.crawler.today
@@ -146,7 +142,8 @@ class _Visit:
         # A page that is explored must show its links, which "not modified" does not.
         known = self.memory.files.get(lead.key) or (None if self.exploring else self.memory.pages.get(lead.key))
         limit = MAX_FILE if lead.role in ("file", "release") or lead.promised or lead.branch else MAX_PAGE
-        response = self.crawler.fetcher.get(lead.url, lead.via, validators=known and known.validators, limit=limit)
+        validators = known.validators if known else None
+        response = self.crawler.fetcher.get(lead.url, lead.via, validators=validators, limit=limit)
         self.frontier.spent["bytes"] += len(response.body)
         self.frontier.seconds += response.seconds
         if response.unchanged:
@@ -223,7 +220,7 @@ class _Visit:
                 continue
             known = self.memory.files.get(lead.key)
             try:
-                response = self.crawler.fetcher.get(lead.url, "listed", validators=known and known.validators)
+                response = self.crawler.fetcher.get(lead.url, "listed", validators=known.validators if known else None)
             except FetchError as error:
                 self.failures[lead.key] = lead, error
                 continue

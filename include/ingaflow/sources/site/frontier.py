@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ingaflow.sources.site.leads import Lead
-from ingaflow.sources.site.relevance import ARCHIVE, SURE
+from ingaflow.sources.site.relevance import ARCHIVE, OTHER_SITE, SURE
 
 MAX_PENDING = 5000
 
@@ -38,8 +38,8 @@ class Frontier:
         self._barren: Counter[str] = Counter()
 
     def push(self, lead: Lead) -> None:
-        if lead.key not in self._done and lead.priority > self._best.get(lead.key, 0):
-            self._best[lead.key] = lead.priority
+        if (key := lead.key) not in self._done and lead.priority > self._best.get(key, 0):
+            self._best[key] = lead.priority
             heapq.heappush(self._heap, (-lead.priority, lead.depth, next(self._order), lead))
 
     def pass_over(self, keys: Iterable[str]) -> None:
@@ -60,8 +60,9 @@ class Frontier:
         self._barren[_pattern(lead.url)] += -2 if fruitful else 1
 
     def remaining(self) -> list[Lead]:
-        """What is still worth a request, best first."""
-        leads = (entry[-1] for entry in heapq.nsmallest(MAX_PENDING, self._heap))
+        """What is still worth a request, best first. Mere guesses at pages are made again if they are needed."""
+        entries = (entry for entry in self._heap if entry[-1].priority >= OTHER_SITE)
+        leads = (entry[-1] for entry in heapq.nsmallest(MAX_PENDING, entries))
         return [lead for lead in leads if lead.key not in self._done and self._is_worth(lead)]
 
     @property

@@ -42,7 +42,7 @@ class Lead:
         """What makes two addresses one. After a numbered file's name, a query only defeats caches."""
         address = self.url.partition("://")[2]
         path = address.partition("?")[0]
-        return path if re.search(r"\d[^/]*\.pdf$", path, re.IGNORECASE) else address
+        return path if path != address and re.search(r"\d[^/]*\.pdf$", path, re.IGNORECASE) else address
 
     @property
     def is_item(self) -> bool:
@@ -61,7 +61,7 @@ def of_page(page: Page, html: str, origin: Lead, is_library: bool, wants_news: b
     origin = replace(origin, promised=expects_filings)
     for link in page.links:
         if link.how == "script":
-            is_own_list = expects_filings and site_of(link.url) == site_of(page.url) and _may_write_list(link)
+            is_own_list = expects_filings and site_of(link.url) == site_of(page.url) and relevance.names_list(link)
             if is_own_list or vendors.is_list(link.url) or vendors.is_loader(link.url):
                 leads += _scripts(link.url, origin, numbers)
         elif link.url not in taken and not relevance.is_file(link) and (step := _step(link, page, origin, is_list)):
@@ -72,7 +72,7 @@ def of_page(page: Page, html: str, origin: Lead, is_library: bool, wants_news: b
 
 def of_script(text: str, url: str, origin: Lead) -> list[Lead]:
     """The vendors' lists that a script names, and the files in the HTML that it would write."""
-    leads = []
+    leads: list[Lead] = []
     if ".pdf" in text and "<a " in text:
         base = origin.parent if origin.role == "script" and origin.parent else url
         written = Page(re.sub(r"""\\(['"/])""", r"\1", text), base)
@@ -143,10 +143,12 @@ def _step(link: Link, page: Page, origin: Lead, is_list: bool) -> Lead | None:
         part = replace(origin, url=link.url, parent=origin.url, away=away, role="page", title="", tries=0)
         return part if away <= 2 else None
     priority = relevance.priority(link, is_list)
-    promised = says("filing", fold(link.label))
+    if not priority:
+        return None
+    promised = priority > ARCHIVE and says("filing", fold(link.label))
     branch = priority == ARCHIVE and relevance.is_archive(link)
     is_up = page.url.startswith(link.url.removesuffix("index.html"))
-    if is_list and 0 < priority < ARCHIVE and says("filing", fold(link.row)) and len(link.row) < 80 and not is_up:
+    if is_list and priority < ARCHIVE and len(link.row) < 80 and says("filing", link.row) and not is_up:
         priority, promised, branch = ARCHIVE, True, True  # "詳細" or an icon, beside a filing's name
     branch = branch or (promised and re.search(r"\d", link.label) is not None)
     if leaves and (origin.away or priority < STRONG - 5):
@@ -156,15 +158,11 @@ def _step(link: Link, page: Page, origin: Lead, is_list: bool) -> Lead | None:
     elif origin.away and priority < SURE:
         return None
     depth = origin.depth + (not branch)
-    if not priority or depth > (MAX_DEPTH if priority >= SURE else MAX_GUESS_DEPTH):
+    if depth > (MAX_DEPTH if priority >= SURE else MAX_GUESS_DEPTH):
         return None
     promised = promised or (branch and origin.promised)
-    lead = Lead(link.url, priority, "page", origin.via, origin.url, depth, origin.away + leaves, branch, promised)
-    return replace(lead, title=link.label[:80])
-
-
-def _may_write_list(script: Link) -> bool:
-    return relevance.leads_to("results", script) or relevance.leads_to("library", script)
+    away, title = origin.away + leaves, link.label[:80]
+    return Lead(link.url, priority, "page", origin.via, origin.url, depth, away, branch, promised, title)
 
 
 def _is_news(page: Page, origin: Lead) -> bool:

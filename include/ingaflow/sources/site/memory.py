@@ -1,7 +1,7 @@
 """Where a company's filings were, so that the next pass asks for little and downloads nothing twice."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from ingaflow.sources.site.leads import Lead
@@ -60,6 +60,9 @@ class Memory:
             "files": {key: vars(file) for key, file in self.files.items()},
             "pending": [vars(lead) for lead in self.pending],
         }
+
+    def completed_within(self, span: timedelta) -> bool:
+        return self.completed_at is not None and datetime.now(UTC) - self.completed_at < span
 
     def filings_on(self, page: SeenPage) -> int:
         return sum(key in self.files and self.files[key].kind in FILINGS for key in page.documents)

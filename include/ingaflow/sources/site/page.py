@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,8 +19,7 @@ _LOOKS_LIKE_ADDRESS = re.compile(r"[^\s]*(?:/|\.[a-z]{3,5}(?:$|[?#])|\?\w+=)", r
 _SCRIPTED_MOVE = re.compile(r"""location(?:\.href\s*=|\.replace\(|\s*=)\s*['"]([^'"]+)['"]""")
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     url: str
     label: str = ""
     how: Literal["link", "frame", "redirect", "script"] = "link"
@@ -58,7 +56,7 @@ class Page:
     def links(self) -> list[Link]:
         found = [*self._moves(), *(Link(source, how="script") for source in self._sources), *self._in_order()]
         resolved = {raw: absolute(self._base, raw) for raw in {link.url for link in found}}
-        return [Link(**{**vars(link), "url": url}) for link in found if (url := resolved[link.url])]
+        return [link._replace(url=url) for link in found if (url := resolved[link.url])]
 
     def _moves(self) -> Iterator[Link]:
         """Where the page sends a browser by itself."""
@@ -71,14 +69,14 @@ class Page:
 
     def _in_order(self) -> Iterator[Link]:
         above: list[tuple[int, str]] = []
-        nodes = self._tree.css(f"a, area, frame, iframe, option, [onclick], {', '.join(_HEADINGS)}")
+        nodes = self._tree.css(f":is(a, area, frame, iframe, option, [onclick], {', '.join(_HEADINGS)})")
         for node in nodes[:MAX_LINKS]:
             if level := _HEADINGS.get(node.tag or ""):
                 above = [*(heading for heading in above if heading[0] < level), (level, _text(node)[:_SHORT])]
             if not (target := self._target(node)):
                 continue
             headings = tuple(text for _, text in reversed(above) if text)
-            label = _text(node) or mend(node.attributes.get("title") or node.attributes.get("alt") or "")
+            label = self._cached(node) or mend(node.attributes.get("title") or node.attributes.get("alt") or "")
             if node.tag in ("frame", "iframe"):
                 yield Link(target, how="frame", headings=headings)
             else:
@@ -119,8 +117,9 @@ class Page:
             if table.mem_id not in self._tables:
                 self._tables[table.mem_id] = self._headers(table)
             row_header, column = self._tables[table.mem_id].get(cell.mem_id, ("", ""))
-        own, holder = _text(link), _ancestor(link, *_ROWS)
-        row = _line(link)
+        own, holder, row = self._cached(link), _ancestor(link, *_ROWS), ""
+        if holder and holder.tag == "li" and not cell and self._cached(holder) == own:  # a menu's item
+            return own, ""
         for _ in range(3):
             if holder is None or len(text := self._cached(holder)) > _SHORT or len(holder.css("br")) > 3:
                 break
@@ -130,10 +129,14 @@ class Page:
             for other in holder.css("a[href*='.pdf' i]"):  # another file's name says nothing of this one
                 if other.attributes["href"] != link.attributes.get("href") and self._cached(other) not in own:
                     row = row.replace(self._cached(other), "", 1)
-            if holder.tag in ("tr", "li") or len(text) > len(own) + 12:
+            if (
+                holder.tag in ("tr", "li")
+                or (holder.tag == "dd" and len(text) > len(own) + 3)
+                or len(text) > len(own) + 12
+            ):
                 break
             holder = _ancestor(holder, *_ROWS)
-        return f"{row_header} {row}".strip(), column
+        return f"{row_header} {row or _line(link)}".strip(), column
 
     def _headers(self, table: LexborNode) -> dict[int, tuple[str, str]]:
         """For each cell: the cells that span into its row from above, and the linkless rows' cells over it."""

@@ -2,29 +2,34 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 from typing import Literal
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
-from ingaflow.japanese.dates import DATE, parse_date
+from ingaflow.japanese.dates import DATE, YEAR, parse_date
 from ingaflow.japanese.normalize import fold
 from ingaflow.sources.site.page import Link
 from ingaflow.sources.site.words import says
+from ingaflow.sources.web.urls import host_of
 
 # Priorities. Links below SURE are followed only until the first filing is found.
 FILE, LIST, ARCHIVE, STRONG, SURE = 100, 95, 75, 70, 40
 GUESSED_LIST, OTHER_SITE, GUESS = 39, 35, 30
 _MENUS = {"results": 90, "library": 80, "investors": STRONG, "disclosure": 60, "news": 45}
 _MENU_LENGTH = 30  # characters; a longer label is a headline
+_MENU_LINKS = 2**16  # remembered, since every page of a site repeats them
 
+_INDEX = re.compile(r"/(?:(?:index|default|top)(?:[-_]?j[ap]?)?\.\w+)?$")
 _PDF = re.compile(r"\.pdf(?![a-z])|\.ashx", re.IGNORECASE)
 _NO_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|svg|webp|ico|css|js|zip|lzh|xbrl|xls[xm]?|docx?|pptx?|csv|txt|mp[34]|mov|wmv|wma|asx|swf|exe|ics)$"
 )
+_YEAR = re.compile(YEAR)
 _DATE = re.compile(rf"(?<![\d~〜])({DATE})(?![\d期~〜]|まで|現在|時点|に?終了)")
 
 
 def is_file(link: Link) -> bool:
-    return _PDF.search(link.url) is not None or "pdf" in fold(link.label)
+    return _PDF.search(link.url) is not None or "pdf" in link.label.lower()
 
 
 def promise(link: Link) -> Literal["filing", "other", "unsaid"]:
@@ -33,7 +38,7 @@ def promise(link: Link) -> Literal["filing", "other", "unsaid"]:
     The cover has the last word, so a doubt goes to "filing": it costs one download.
     """
     label = fold(link.label)
-    if says("foreign", label) or _NO_PAGE.search(urlsplit(link.url).path.lower()):
+    if says("foreign", label) or _NO_PAGE.search(_path(link.url)):
         return "other"
     for text in (label, fold(link.column), fold(link.row)):
         if says("filing", text):
@@ -57,52 +62,65 @@ def listed_date(link: Link) -> date | None:
 
 def is_release(link: Link) -> bool:
     """Whether a link is a headline with its date."""
-    words = _DATE.sub("", link.label).strip()
-    return len(words) >= 6 and not is_archive(link) and listed_date(link) is not None and _is_japanese_page(link)
+    if not _YEAR.search(link.row + link.label):
+        return False
+    is_headline = len(_DATE.sub("", link.label).strip()) >= 6 and not is_archive(link)
+    return is_headline and listed_date(link) is not None and _is_japanese_page(link.url, fold(link.label))
 
 
 def is_archive(link: Link) -> bool:
-    label = fold(link.label)
+    return _is_archive(link.label)
+
+
+@lru_cache(maxsize=_MENU_LINKS)
+def _is_archive(words: str) -> bool:
+    label = fold(words)
     return len(label) <= _MENU_LENGTH and says("archive", label) and not says("other", label)
 
 
-def leads_to(menu: str, link: Link) -> bool:
-    label = fold(link.label)
-    return (len(label) <= _MENU_LENGTH and says(menu, label)) or says(f"{menu}_path", _tail(link.url))
+def names_list(script: Link) -> bool:
+    """Whether a script's file name suggests that it writes the list of filings."""
+    return says("results_path", _tail(script.url)) or says("library_path", _tail(script.url))
 
 
 def priority(link: Link, from_list: bool) -> int:
     """How soon to follow a link to a page; 0 is never. On a list of filings, years and page numbers lead to more."""
-    label = fold(link.label)
-    if not _is_japanese_page(link):
+    found = _priority(link.url, link.label, from_list)
+    return 0 if 0 < found <= STRONG and is_release(link) else found
+
+
+@lru_cache(maxsize=_MENU_LINKS)
+def _priority(url: str, words: str, from_list: bool) -> int:
+    label, tail = fold(words), _tail(url)
+    if not _is_japanese_page(url, label):
         return 0
     if says("filing", label):
         return _MENUS["results"]
-    if says("elsewhere", label) or says("elsewhere_path", _tail(link.url)):
+    if says("elsewhere", label) or says("elsewhere_path", tail) or len(label) > _MENU_LENGTH:
         return 0
-    if from_list and is_archive(link):
+    if from_list and _is_archive(words):
         return ARCHIVE
-    if len(label) > _MENU_LENGTH or is_release(link):
-        return 0
     if says("other", label) and not says("news", label):
         return 10
     # The words outrank the address, which the whole of an IR section may share.
-    by_label = max((value for menu, value in _MENUS.items() if says(menu, label)), default=0)
-    by_path = max((value - 5 for menu, value in _MENUS.items() if says(f"{menu}_path", _tail(link.url))), default=0)
+    by_label = next((value for menu, value in _MENUS.items() if says(menu, label)), 0)
+    by_path = next((value - 5 for menu, value in _MENUS.items() if says(f"{menu}_path", tail)), 0)
     if best := max(by_label, by_path):
         return best
-    if says("investors_path", urlsplit(link.url).path.lower()):
+    if says("investors_path", _path(url)):
         return GUESS
-    return 20 if says("company", label) or says("company", _tail(link.url)) else 5
+    return 20 if says("company", label) or says("company", tail) else 5
 
 
-def _is_japanese_page(link: Link) -> bool:
-    foreign = says("foreign", fold(link.label)) or says("foreign_path", link.url.lower())
-    return not foreign and not _NO_PAGE.search(urlsplit(link.url).path.lower())
+def _is_japanese_page(url: str, label: str) -> bool:
+    return not (says("foreign", label) or says("foreign_path", url.lower()) or _NO_PAGE.search(_path(url)))
+
+
+def _path(url: str) -> str:
+    return url.partition("?")[0].partition("://")[2].removeprefix(host_of(url)).lower()
 
 
 def _tail(url: str) -> str:
     """The part of an address that names this page: /ir/library/index.html → /library. A home page has its host."""
-    parts = urlsplit(url)
-    path = re.sub(r"/(?:(?:index|default|top)(?:[-_]?j[ap]?)?\.\w+)?$", "", unquote(parts.path).lower())
-    return f"/{path.rpartition('/')[2]}?{parts.query.lower()}" if path else parts.netloc.partition(".")[0]
+    path = _INDEX.sub("", unquote(_path(url)))
+    return f"/{path.rpartition('/')[2]}?{url.partition('?')[2].lower()}" if path else host_of(url).partition(".")[0]

@@ -76,7 +76,9 @@ class Transport:
         if address := request.address:
             host = f"[{address}]" if ":" in address else address
             parts = parts._replace(netloc=f"{host}:{parts.port}" if parts.port else host)
-        prepared = requests.Request("GET", parts.geturl(), headers).prepare()
+        prepared = requests.PreparedRequest()
+        prepared.method, prepared.url = "GET", parts.geturl()
+        prepared.prepare_headers(headers)
         proxies = {parts.scheme: request.proxy} if request.proxy else {}
         with self._adapter.send(prepared, stream=True, timeout=SILENCE_SECONDS, proxies=proxies) as response:
             found = {name.lower(): value for name, value in response.headers.items()}

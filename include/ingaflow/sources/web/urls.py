@@ -1,26 +1,30 @@
 """Addresses: one spelling for each, and which of them belong to one site."""
 
 import re
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit, urlunsplit
 
+from publicsuffixlist import PublicSuffixList
 from requests.utils import requote_uri
-
-if TYPE_CHECKING:
-    from publicsuffixlist import PublicSuffixList
 
 MAX_LENGTH = 2000
 
+_SUFFIXES = PublicSuffixList(accept_unknown=False, accept_encoded_idn=False)
+_PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]{0,99}){1,12}/?", re.ASCII)
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*|/\((?:[A-Z]\([0-9a-z]+\))+\)(?=/)", re.IGNORECASE)
 _VOLATILE = re.compile(
-    r"(?:utm_\w+|fbclid|gclid|_ga|_gl|n_cid|\w*sess(?:ion)?_?(?:id)?\w{0,8}|cfid|cftoken)=|(?:sid|ssid)=\w{16}",
+    r"(?:utm_\w+|fbclid|gclid|_ga|_gl|n_cid|\w{0,8}sess(?:ion)?[_-]?id\w*|cfid|cftoken)=|(?:ss?id|session)=\w{16}",
     re.IGNORECASE,
 )
 
 
 def absolute(base: str, reference: str) -> str | None:
-    """The http(s) address that a reference names, with no fragment, session id or tracking tag; else None."""
+    """The http(s) address that a reference names, with no fragment, session id or tracking tag; else None.
+
+    `base` is empty or, like the argument of the other functions here, an address that this one has spelled.
+    """
+    if base and _PLAIN_PATH.fullmatch(reference):  # most of a page's links
+        return f"{base.partition(':')[0]}://{host_of(base)}{reference}"
     try:
         parts = urlsplit(urljoin(base, reference.strip().replace("\\", "/")))
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port
@@ -43,7 +47,7 @@ def typed(text: str) -> str | None:
 
 def host_of(url: str) -> str:
     """The host, with its port where that is not the usual one."""
-    return urlsplit(url).netloc
+    return url.partition("://")[2].partition("/")[0]
 
 
 def name_of(url: str) -> str:
@@ -51,17 +55,16 @@ def name_of(url: str) -> str:
     return urlsplit(url).path.rstrip("/").rpartition("/")[2] or "index.html"
 
 
+@lru_cache(maxsize=2**14)
 def domain_of(name: str) -> str | None:
     """What its owner registered (ir.example.co.jp → example.co.jp); None for an IP address or an intranet name."""
-    return _suffixes().privatesuffix(name)
+    # The list has its international suffixes in Unicode, since loading both spellings takes five times as long.
+    try:
+        return _SUFFIXES.privatesuffix(name.encode().decode("idna"))
+    except UnicodeError:
+        return name
 
 
 def site_of(url: str) -> str:
-    return domain_of(urlsplit(url).hostname or "") or host_of(url)
-
-
-@cache
-def _suffixes() -> "PublicSuffixList":
-    from publicsuffixlist import PublicSuffixList
-
-    return PublicSuffixList(accept_unknown=False)
+    host = host_of(url)
+    return domain_of(host.partition(":")[0]) or host
