@@ -1,7 +1,7 @@
 """The explorer inside Airflow's UI, behind Airflow's login. It shows the lake at INGAFLOW_DATA."""
 
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from airflow.plugins_manager import AirflowPlugin
 
@@ -29,8 +29,6 @@ async def explorer(scope: "Scope", receive: "Receive", send: "Send") -> None:
 
 class ExplorerPlugin(AirflowPlugin):
     name = "ingaflow_explorer"
-    fastapi_apps: ClassVar = [{"app": explorer, "url_prefix": f"/{PREFIX}", "name": "ingaflow"}]
+    fastapi_apps = [{"app": explorer, "url_prefix": f"/{PREFIX}", "name": "ingaflow"}]  # noqa: RUF012
     # The address is relative, so that it follows Airflow's own base URL.
-    external_views: ClassVar = [
-        {"name": "ingaflow", "href": f"{PREFIX}/", "destination": "nav", "url_route": "explorer"}
-    ]
+    external_views = [{"name": "ingaflow", "href": f"{PREFIX}/", "destination": "nav", "url_route": "explorer"}]  # noqa: RUF012

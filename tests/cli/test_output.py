@@ -39,7 +39,7 @@ def test_a_table_fits_the_terminal_and_loses_no_text(cells, width):
 
 def test_a_document_cannot_drive_the_terminal(capsys):
     emit(pa.table({"text": ["a\x1b[2J\nb\u202e"]}), "table")
-    assert capsys.readouterr().out.splitlines()[2:] == ["a [2J b"]
+    assert capsys.readouterr().out.splitlines()[2:] == ["a [2J", "b"]
 
 
 def read_csv(capsysbinary):

@@ -45,3 +45,15 @@ def test_bad_sql_is_a_message_and_a_failure(capsys):
 def test_sql_can_export_a_file(tmp_path):
     assert main(["sql", f"COPY (SELECT company_code FROM companies ORDER BY 1) TO '{tmp_path}/codes.csv'"]) == 0
     assert (tmp_path / "codes.csv").read_text().split() == ["company_code", "9901", "9903", "9909", "990A"]
+
+
+@pytest.mark.parametrize(
+    ("query", "row"),
+    [
+        ("SELECT 1 AS a, 2 AS a, 3 AS a_1", {"a": 1, "a_2": 2, "a_1": 3}),
+        ("SELECT INTERVAL 14 MONTH AS age, 1 AS n", {"age": "1 year 2 months", "n": 1}),
+    ],
+)
+def test_every_column_of_a_query_reaches_json(capsys, query, row):
+    main(["sql", query, "--format", "json"])
+    assert json.loads(capsys.readouterr().out) == row

@@ -126,7 +126,8 @@ def test_products_stand_side_by_side_with_their_conditions(client):
 
 def test_coverage_names_what_is_missing_and_what_could_not_be_read(client):
     tree = page(client, "/coverage?season=2014Q4")
-    assert texts(tree, "#documents thead th") == ["Quarter", "ok", "locked"]
+    assert texts(tree, "#documents thead th") == ["Quarter", "filings", "news", "others", "locked"]
+    assert texts(tree, "#documents [aria-current] td") == ["2014Q4", "1", "·", "·", "·"]
     assert "990A" in texts(tree, "#missing .code")
     assert "9901" not in texts(tree, "#missing .code")
     assert texts(tree, "#set-aside td") == ["a.pdf", "locked", "it needs a password"]

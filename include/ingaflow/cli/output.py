@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 _GAP = "  "
 _NARROWEST = 12  # a wrapped column holds at least six kanji a line
-# A document must not break a row, move the cursor or reverse the line.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+# A document must not move the cursor or reverse the line.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 
 
 def emit(rows: "pa.Table | pd.DataFrame", format: str) -> None:
@@ -38,7 +38,8 @@ def table_lines(rows: pa.Table, width: int) -> Iterator[str]:
     header = [_shown(name) for name in rows.column_names]
     body = [[_shown(value) for value in record] for record in records(rows)]
     numeric = [pa.types.is_integer(t) or pa.types.is_floating(t) or pa.types.is_decimal(t) for t in rows.schema.types]
-    widths = _fit([max(map(cell_len, column)) for column in zip(header, *body, strict=True)], width)
+    columns = ("\n".join(column).split("\n") for column in zip(header, *body, strict=True))
+    widths = _fit([max(map(cell_len, lines)) for lines in columns], width)
     if widths is not None:
         for row in (header, ["-" * each for each in widths], *body):
             yield from _wrap(row, widths, numeric)
@@ -69,7 +70,8 @@ def _wrap(row: Sequence[str], widths: Sequence[int], right: Sequence[bool]) -> I
     from rich.cells import cell_len, chop_cells
 
     cells = [
-        [text] if cell_len(text) <= width else chop_cells(text, width) for text, width in zip(row, widths, strict=True)
+        [part for line in text.split("\n") for part in ([line] if cell_len(line) <= width else chop_cells(line, width))]
+        for text, width in zip(row, widths, strict=True)
     ]
     for line in range(max(map(len, cells), default=0)):
         padded = []

@@ -3,9 +3,13 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ingaflow.cli.options import add_data, add_format
 from ingaflow.errors import IngaflowError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
 
 
 def add_arguments(parser: ArgumentParser, argv: Sequence[str]) -> None:
@@ -24,8 +28,15 @@ def run(arguments: Namespace) -> None:
     with connect(arguments.data) as connection:
         try:
             result = connection.sql(query)
-            rows = None if result is None else result.to_arrow_table()
+            rows = None if result is None else _readable(result).to_arrow_table()
         except duckdb.Error as error:
             raise IngaflowError(str(error)) from error
     if rows is not None:
         emit(rows, arguments.format)
+
+
+def _readable(result: "DuckDBPyRelation") -> "DuckDBPyRelation":
+    """Intervals in DuckDB's words (`3 days`), since Python has no type that holds months."""
+    intervals = [name for name, kind in zip(result.columns, result.types, strict=True) if kind.id == "interval"]
+    casts = ", ".join('"{0}"::VARCHAR AS "{0}"'.format(name.replace('"', '""')) for name in intervals)
+    return result.project(f"* REPLACE ({casts})") if casts else result

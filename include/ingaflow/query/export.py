@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, time
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, count, islice
 from typing import Any
 
 import pyarrow as pa
@@ -47,7 +47,10 @@ def csv_chunks(rows: pa.Table) -> Iterator[bytes]:
 
 def json_lines(rows: pa.Table) -> Iterator[bytes]:
     """One object a row. Dates are ISO 8601, and a number that JSON cannot hold is null."""
-    names = rows.column_names
+    names: list[str] = []
+    for name in rows.column_names:  # a self-join gives two columns one name, which an object cannot hold
+        spellings = (f"{name}_{number}" for number in count(1) if f"{name}_{number}" not in rows.column_names)
+        names.append(next(each for each in chain([name], spellings) if each not in names))
     for record in records(rows):
         yield f"{_json(dict(zip(names, record, strict=True)))}\n".encode()
 

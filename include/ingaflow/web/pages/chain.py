@@ -33,18 +33,20 @@ def chain(visit: Visiting) -> Response:
         links = _grown(links, pair_id, walk)
     if visit.wants_csv:
         return visit.csv("chain", pa.Table.from_pylist(links, first.schema))
-    return visit.page(start=start[kind], kind=kind, links=links, tree=_tree(links), opened=opened, **_direction(visit))
+    return visit.page(
+        start=start[kind], kind=kind, links=links, tree=_tree(links), opened=opened, toward=_toward(visit)
+    )
 
 
 @router.get("/chain/branch")
 def branch(visit: Visiting) -> Response:
     """The links of one node, which the page's script puts in its place."""
     links = _walk(visit)(pair=visit.text("node"), depth=1).to_pylist()
-    return visit.page(tree=_tree(links), opened=[], **_direction(visit))
+    return visit.page(tree=_tree(links), opened=[], toward=_toward(visit))
 
 
-def _direction(visit: Visit) -> dict[str, str]:
-    return {"toward": "causes" if visit.text("toward") == "causes" else "effects"}
+def _toward(visit: Visit) -> str:
+    return "causes" if visit.text("toward") == "causes" else "effects"
 
 
 def _walk(visit: Visit) -> "partial[pa.Table]":
@@ -55,7 +57,7 @@ def _walk(visit: Visit) -> "partial[pa.Table]":
         since=visit.day("from"),
         width=int(width if width in WIDTHS else WIDTHS[0]),
         data=visit.lake.address,
-        **_direction(visit),
+        toward=_toward(visit),
     )
 
 
@@ -73,7 +75,7 @@ def _tree(links: list[Row]) -> list[Row]:
     """Depth-first rows, nested under `children`."""
     levels: list[list[Row]] = [[]]
     for link in links:
-        node = link | {"children": []}
+        node: Row = link | {"children": []}
         del levels[link["depth"] :]
         levels[-1].append(node)
         levels.append(node["children"])

@@ -1,6 +1,6 @@
 """What the lake holds and lacks, so that a thin archive does not look complete."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, get_args
 
 import pyarrow as pa
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 router = APIRouter()
 MOST_ROWS = 200
 _PANELS = ("documents", "missing", "sources", "set-aside")
+# Columns are named by their messages. What was read is told apart by kind, or news would hide a lack of filings.
+_FILINGS = "coverage.filings"
+_READ = {"news": "coverage.news", "product_page": "coverage.others", "other": "coverage.others"}
 
 
 @router.get("/coverage")
@@ -28,12 +31,14 @@ def coverage(visit: Visiting) -> Response:
             name = next((name for name in _PANELS if name == visit.text("table")), _PANELS[0])
             return visit.csv(name, _panel(connection, name, visit.text("season")))
         panels = {name: _panel(connection, name, visit.text("season")) for name in _PANELS}
-    quarters: dict[str, dict[str, int]] = defaultdict(dict)
+    quarters: dict[str, Counter[str]] = defaultdict(Counter)
     for row in panels["documents"].to_pylist():
-        quarters[row["quarter"]][row["status"]] = row["documents"]
+        column = _READ.get(row["kind"], _FILINGS) if row["status"] == "ok" else f"status.{row['status']}"
+        quarters[row["quarter"]][column] += row["documents"]
+    columns = dict.fromkeys((_FILINGS, *_READ.values(), *(f"status.{name}" for name in get_args(Status))))
     return visit.page(
         quarters=quarters,
-        statuses=[name for name in get_args(Status) if any(name in counts for counts in quarters.values())],
+        columns=[name for name in columns if any(name in counts for counts in quarters.values())],
         totals={name: len(rows) for name, rows in panels.items()},
         rows={name: rows.slice(0, MOST_ROWS).to_pylist() for name, rows in panels.items()},
     )
@@ -42,5 +47,5 @@ def coverage(visit: Visiting) -> Response:
 def _panel(connection: "duckdb.DuckDBPyConnection", name: str, season: str | None) -> pa.Table:
     if name != "documents":
         return status.view(connection, name, season)
-    counts = "SELECT quarter, status, count(*) AS documents FROM documents GROUP BY quarter, status"
-    return connection.sql(f"{counts} ORDER BY quarter = '{UNDATED}', quarter DESC, status").to_arrow_table()
+    counts = "SELECT quarter, status, kind, count(*) AS documents FROM documents GROUP BY quarter, status, kind"
+    return connection.sql(f"{counts} ORDER BY quarter = '{UNDATED}', quarter DESC, status, kind").to_arrow_table()

@@ -16,6 +16,7 @@ from ingaflow.lake.store import Lake
 from ingaflow.pipeline.extract import extract_bytes, extract_text
 from ingaflow.pipeline.workers import Died, isolated
 from ingaflow.query.export import csv_chunks
+from ingaflow.records import Kind
 from ingaflow.web.passages import FINDINGS, passages
 from ingaflow.web.visit import TEMPLATES, Refusal, Visit, Visiting
 
@@ -51,7 +52,7 @@ def _of_text(visit: Visit) -> Response:
     text = visit.fields["text"]
     if len(text) > MOST_CHARACTERS:
         raise Refusal("long_text", 413, most=MOST_CHARACTERS)
-    kind = "news" if visit.text("kind") == "news" else "tanshin"
+    kind: Kind = "news" if visit.text("kind") == "news" else "tanshin"
     address = visit.url("extract", text=text, kind=visit.text("kind"), method=visit.text("method"))
     return _answer(visit, partial(extract_text, text, kind=kind), address if len(text) <= _LONGEST_SHARED else None)
 
