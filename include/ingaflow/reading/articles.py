@@ -19,7 +19,8 @@ _DATE_TAGS = (
     'meta[property="article:published_time"], meta[name="article:published_time"], [itemprop="datePublished"], '
     'meta[name="pubdate"], time[pubdate], article header time'
 )
-_RUBY = re.compile(r"<r[tp]\b[^<>]*>[^<]*(?:</r[tp]>)?|</?(?:ruby|rb)\b[^<>]*>")  # trafilatura cuts a paragraph at it
+# trafilatura cuts a paragraph at ruby, so a reading goes into brackets, as a browser without ruby shows it.
+_RUBY = re.compile(r"<rt\b[^<>]*>([^<]*)(?:</rt>)?|<rp\b[^<>]*>[^<]*(?:</rp>)?|</?(?:ruby|rb)\b[^<>]*>")
 _SITE_NAME = re.compile(r"\s*(?:[|｜]|\s[-–]\s|[:：](?=[^:：]*(?:新聞|ニュース)))[^|｜]*$")
 
 
@@ -34,9 +35,8 @@ def read_article(document: Document, text: str) -> Document:
         import trafilatura
 
     tree = parse(text)
-    article = trafilatura.bare_extraction(
-        _RUBY.sub("", text), include_comments=False, include_tables=False, favor_precision=True
-    )
+    plain = _RUBY.sub(lambda ruby: f"({ruby[1]})" if ruby[1] else "", text)
+    article = trafilatura.bare_extraction(plain, include_comments=False, include_tables=False, favor_precision=True)
     lines = (getattr(article, "text", None) or "").splitlines()
     # Any other date on the page may be a neighbouring story's.
     tags = (

@@ -32,9 +32,11 @@ _MARK = re.compile(
     r"|(?P<bullet>[・●○〇■□◆◇▼▽◎★☆▶►•➢➤✓\uf06c\uf06e\uf075\uf0b7\uf0d8\uf0fc]|-(?=\s?\D)))\s*"
 )
 _ENCLOSED = re.compile(r"\s*([①-⑳❶-❿➀-➓ⓐ-ⓩ㋐-㋾])(?![はのをがにでとも~～、及])\s*[.．]?\s*")
+_WORD_FIRST = re.compile(r"\s*(?![注第])[ぁ-んァ-ヶ一-龥][^\s.．)）]|\s*[\d０-９]{3}")
 _KANA = re.compile("[ぁ-ん]")
 _ENDED = re.compile(r"(?:[。｡]|[ぁ-ん][.．])\s*(?:[)）」』]|[(（][^。]{0,60}[)）]|[※*＊注]\s?\w{0,2})?\s*$")
 _CLAUSE = re.compile(r"[はがを]|によ[りる]|[,，、].*\d|\d.*[，、]")
+_TOPIC = re.compile("(?:[はが]|により)[、，]")
 _OPENS_SENTENCE = re.compile(
     r"\s*(?:こ[のれう]|そ[のれうしこ]|ま[たず]|なお|さらに|わが|しかし|ただし|したがって|いわ|かかる|つ[ぎづ]|あわせ|お(?![りるけいよ]))"
 )
@@ -67,6 +69,8 @@ def split_mark(text: str) -> tuple[Mark, str]:
 
 def starts_item(text: str) -> bool:
     """Whether a line begins with a list mark or a note mark, or is a title in brackets."""
+    if _WORD_FIRST.match(text):
+        return False
     if NOTE.match(text):
         return True
     mark, rest = split_mark(text[:80])
@@ -77,7 +81,7 @@ def starts_item(text: str) -> bool:
 
 def has_ended(text: str) -> bool:
     """Whether `text` stops at the end of a sentence."""
-    return bool(_ENDED.search(text[-70:]))
+    return text.endswith("。") or bool(_ENDED.search(text[-70:]))
 
 
 def breaks_off(text: str, following: str) -> bool:
@@ -91,7 +95,7 @@ def breaks_off(text: str, following: str) -> bool:
         return True
     if starts_item(text) and len(text) < 60:
         return False
-    if text.endswith(("は", "が", "を", "により", "の", "と", "し")):
+    if _TOPIC.search(text) or text.endswith(("は", "が", "を", "により", "の", "と", "し")):
         return len(text) > 8
     return len(text) >= 28 and bool(_CLAUSE.search(text)) and bool(_KANA.search(text)) and text[-2:] != "いて"
 

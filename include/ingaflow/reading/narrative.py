@@ -6,7 +6,7 @@ from functools import reduce
 
 from ingaflow.japanese.normalize import mend, squeeze
 from ingaflow.japanese.sentences import spans
-from ingaflow.reading.blocks import NOTE, Block, Mark, glue, has_ended, rejoined, split_mark
+from ingaflow.reading.blocks import NOTE, Block, Mark, glue, has_ended, rejoined, split_mark, starts_item
 from ingaflow.reading.headings import Heading, parse_heading
 from ingaflow.reading.outline import Outline
 from ingaflow.reading.run_in import peel, without_cells
@@ -206,6 +206,6 @@ def _sentences(text: str, run: Sequence[Block]) -> Iterator[tuple[str, int | Non
             piece = _NOTE_NUMBER.sub("", piece[note.end() :])
             if not _REASON.search(piece):
                 continue
-        sentence = squeeze(without_cells(split_mark(piece)[1] if start else piece))
+        sentence = squeeze(without_cells(split_mark(piece)[1] if start and starts_item(piece) else piece))
         if len(sentence) > 4 and _KANA.search(sentence) and (has_ended(sentence) or _PROSE.search(sentence[-4:])):
             yield sentence, run[0 if start < turn else min(turned, len(run) - 1)].page

@@ -29,8 +29,9 @@ _UNFINISHED = re.compile(r"「[^」]*$|[はがを]、\D*$")
 _CHAPTER = re.compile(r"\s*\d{0,2}[.．]?\s*【[^】]+】")
 _LEADING_MARK = re.compile(rf"\s*(?:{_NUMBERED}|\w{{1,2}}[)）.．]|[a-hａ-ｈ](?=\s)|[■●◆])\s*")
 _PARTICLE = re.compile(r"\s*(?:[はのをがにでとも、。]|及び|等)")
+# Figures that no sentence has: 1,2345,678 and 1.23.4 and 5%6, or three in a row with only spaces between.
 _CELLS = re.compile(
-    r"\(単位:|\d,\d{4}|\d\.\d+[,.]\d|[\d%][△▲―]\d|\d%\d|(?:[\d%]\s+[△▲]?\d[\d,.]*%?(?=\s)){2}|\s{3}[△▲]?\d"
+    r"[\d%:](?:(?<=単位:)|,\d{4}|\.\d+[,.]\d|[△▲―]\d|%\d|(?:\s+[△▲]?\d[\d,.]*%?(?=\s)){2}|\s{3,}[△▲]?\d)"
 )
 _LAST_CELL = re.compile(
     r"[^ぁ-ん、。]*(?:\s(?=[^\s\d年月百千億万円])|[\d%―-](?=[^\d\s,.%年月日四百千億万兆円期ぁ-ん、。A-Za-z])|[%円増減少加]\)(?=[^ぁ-ん、。]))"

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from html import unescape
@@ -58,7 +59,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
     """A zip that is within the limits."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except zipfile.BadZipFile as error:
+    except (zipfile.BadZipFile, ValueError) as error:
         raise Refusal("unreadable", "the zip is damaged or cut short") from error
     if len(archive.infolist()) > MAX_MEMBERS:
         raise Refusal("too_large", f"the zip holds more than {MAX_MEMBERS:,} files")
@@ -116,8 +117,11 @@ class _Members:
         self._unpacked += member.file_size
         check_size(member.file_size, MAX_MARKUP, f"{name[-60:]} in the zip")
         check_size(self._unpacked, MAX_UNPACKED, "the unpacked zip")
-        with self._archive.open(member) as file:
-            return file.read(member.file_size)
+        try:
+            with self._archive.open(member) as file:
+                return file.read(member.file_size)
+        except (zipfile.BadZipFile, zlib.error, ValueError, EOFError) as error:
+            raise Refusal("unreadable", f"{name[-60:]} in the zip is damaged") from error
 
 
 def _inline_narrative(members: _Members, names: list[str]) -> Iterator[Block]:

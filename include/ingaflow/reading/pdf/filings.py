@@ -19,6 +19,7 @@ from ingaflow.records import Document, Kind, Sentence
 
 _NOTICE_PAGES = 30  # before an attached filing, at most
 _COVER = re.compile("上場取引所|上場会社名|登録銘柄|【提出書類】")
+_RESULTS_OF = re.compile(r"業績\s*[(（].*日")
 _EXPECTED = re.compile(
     r"[\s!-~\u2010-\u203b\u2190-\u2193\u2460-\u2473\u2500-\u25ef\u2e80-\u2fdf\u3000-\u30ff\u4e00-\u9fff\uff01-\uff9f]+"
 )
@@ -69,8 +70,8 @@ def _open(data: bytes, reader: str) -> AbstractContextManager[Pages]:
 
 def _cover(document: Document, page: Page) -> Document:
     """Most covers are drawn in reading order, title then date, and need no layout."""
-    rows = page.text.splitlines()
-    drawn = read_cover(document, rows[:24])
+    rows = [row for row in page.text.splitlines() if row.strip()]
+    drawn = read_cover(document, [*rows[:5], *[row for row in rows if _RESULTS_OF.search(row)][:1]])
     in_order = len(rows) > 1 and drawn.published_on and parse_date(rows[1]) == drawn.published_on
     if (
         in_order
@@ -95,7 +96,7 @@ def _without_sentences(document: Document, pages: Pages, first: int) -> Document
     texts = [pages[index].text for index in range(first + 1, min(len(pages), first + 6))]
     if 2 * sum(map(_is_garbled, texts)) > len(texts):
         return replace(document, status="garbled", reason="the fonts after the cover do not say what they draw")
-    if document.kind == "tanshin" and len(texts) > 1 and not any(len(text.strip()) > 60 for text in texts[1:]):
+    if document.kind == "tanshin" and len(texts) > 1 and not any(len(text) > 60 or "。" in text for text in texts):
         return replace(document, status="no_text", reason="the pages after the cover are images, with no text")
     return document
 

@@ -18,6 +18,7 @@ _RUNNING = re.compile(
     r"決算短信|財務・業績の概況|^EDINET提出書類$|\(E\d{5}\)$|(?:半期|有価証券)報告書$|(?:株|会社).*\(\d\w\d\w\)"
 )
 _PUNCTUATED = re.compile("[、。，､｡]")
+_TITLE = re.compile("[^、。，]*(?:お知らせ|について|ご案内|の(?:状況|概況|分析)|に関する説明)")
 _KANA = re.compile("[ぁ-ん]")
 _FIGURE = re.compile(r"(?:^|\s)[△▲+＋－-]?\s?\d[\d,.]*\s?(?:%|％|[百千億]?万?円)?(?=\s[^年月日期]|$)")
 
@@ -156,6 +157,8 @@ def _wraps(lines: Sequence[Line], line: Line, edge: float, figures: bool) -> boo
             len(lines) == 1 and line.left > last.left - 0.5 * line.size
         )
         return last.right > edge - last.size and not indented and _is_prose(line.text) and not starts_item(line.text)
+    if len(lines) == 1 and _TITLE.fullmatch(last.text) and not _KANA.match(line.text):
+        return False
     if not full:
         return not figures and breaks_off(last.text, line.text)
     if not wordy:

@@ -14,6 +14,7 @@ import pypdfium2.raw as pdfium
 
 from ingaflow.reading.limits import MAX_PAGE_TEXT, Refusal
 from ingaflow.reading.pdf.pages import CELL_GAP, Line, View, in_rows, lines_of
+from ingaflow.reading.pdf.stand_in import use_stand_in_font
 
 _LOCK = Lock()  # PDFium is not thread-safe, even across documents
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
@@ -24,10 +25,7 @@ _STUTTER = re.compile(r"([^ -~]{2,20}) \1|([一-龥ぁ-ん])\2\2")
 _FOUR_FLOATS: Callable[[Any], Any] = struct.Struct("4f").unpack
 
 
-# Text needs no glyphs. Without this, each PDF that names a font it does not embed loads one of the machine's,
-# which doubles the time and makes the result depend on the machine. It holds for the whole process.
-_NO_FONTS = pdfium.FPDF_SYSFONTINFO(version=1)
-pdfium.FPDF_SetSystemFontInfo(_NO_FONTS)
+use_stand_in_font()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from ingaflow.reading.pdf.layout import Layout
 from ingaflow.reading.pdf.pages import Page, Pages
 
 SUMMARY_PAGES = 5  # at most
-LEADER = re.compile(r"[…‥]{3}|[・･.．·]{8}")  # the dots of a contents line
+LEADER = re.compile(r"[…‥・･.．·](?:[…‥]{2}|[・･.．·]{7})")  # the dots of a contents line
 
 _ATTACHMENTS_SINCE = date(2011, 3, 1)  # from then on: summary pages with no narrative, contents, then chapter 1
 _SUMMARY = re.compile(r"発行済株式数|適切な利用|特記事項|個別業績の概要|円銭|百万円%百万円%")
@@ -21,7 +21,7 @@ _FIRST_CHAPTER = re.compile(
     r"^\s*(?:[1１][.．]\s*(?:当.{1,4}決算に関する定性的情報|経営成績(?:・財政状態に関する分析)?)|(?:[1１][.．]\s*)?経営成績等の概況)\s*$",
     re.MULTILINE,
 )
-_STOP = re.compile("[。｡]|[ぁ-ん][.．]")
+_PROSE = re.compile("[。｡]|[ぁ-ん][.．、，]")
 _PAST = re.compile(r"し\s*た\s*[。｡．]")
 _ENTRY = re.compile(r"(.+?)[…‥・･.．·\s]{3,}(\d{1,3})\s*$")
 
@@ -42,7 +42,7 @@ def tanshin_blocks(pages: Pages, cover: int, period_end: date | None) -> Iterato
         elif summary and (index == cover or (early and _is_summary(page))):
             if _tells(page) or _NARRATIVE.search(re.sub("「.{0,60}?」", "", tight(page.text))):
                 yield from layout.blocks(page, number, summary=True)
-        elif _STOP.search(page.text):
+        elif _PROSE.search(page.text):
             summary = False
             yield from layout.blocks(page, number)
         else:  # only figures, whose headings need no layout
@@ -69,7 +69,7 @@ def _tells(page: Page) -> bool:
 
 
 def _is_contents(page: Page) -> bool:
-    return sum(bool(LEADER.search(line)) for line in page.text.splitlines()) > 2 and page.text.count("。") < 8
+    return page.text.count("。") < 8 and sum(bool(LEADER.search(line)) for line in page.text.splitlines()) > 2
 
 
 def _pages_of_statements_first(entries: list[str]) -> int:
