@@ -22,10 +22,11 @@ class Attribute:
 
 @dataclass(frozen=True, slots=True)
 class Domain:
-    """`topic` matches the words that every product page uses; `marks` are further kinds of words, by name."""
+    """`topic` matches words that product pages use, and `against` those of other pages. `marks` are further kinds."""
 
     attributes: tuple[Attribute, ...]
     topic: re.Pattern[str] | None
+    against: re.Pattern[str]
     marks: Mapping[str, re.Pattern[str]]
     source: Mapping[str, Any]
 
@@ -63,13 +64,14 @@ def parse_domain(source: Mapping[str, Any]) -> Domain:
         for name, entry in entries.items()
     )
     topic = _pattern(source["topic"], "topic") if source.get("topic") else None
-    return Domain(attributes, topic, {name: _pattern(words, name) for name, words in marks.items()}, source)
+    against = _pattern(source.get("against", []), "against")
+    return Domain(attributes, topic, against, {name: _pattern(words, name) for name, words in marks.items()}, source)
 
 
-def _pattern(words: object, what: str, last: str = _NOTHING) -> re.Pattern[str]:
+def _pattern(words: object, what: str, *more: str) -> re.Pattern[str]:
     if not isinstance(words, list) or not all(isinstance(word, str) and word for word in words):
         raise IngaflowError(f"in the attribute file, {what} must be a list of words")
     try:
-        return re.compile("|".join([*words, last] if last != _NOTHING or not words else words), re.IGNORECASE)
+        return re.compile("|".join([*words, *more]) or _NOTHING, re.IGNORECASE)
     except re.error as error:
         raise IngaflowError(f"in the attribute file, {what} is no regular expression: {error}") from error

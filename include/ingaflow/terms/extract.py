@@ -1,34 +1,25 @@
 """A page's bytes into its terms."""
 
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
-
-import numpy as np
 
 from ingaflow import models
 from ingaflow.errors import IngaflowError
 from ingaflow.japanese.encoding import decode
 from ingaflow.terms.blocks import Page, cut
-from ingaflow.terms.domain import Domain
 from ingaflow.terms.features import page_features
-from ingaflow.terms.model import CONDITION, Model, load
+from ingaflow.terms.model import Model, load
 from ingaflow.terms.pairing import Term, pair
+from ingaflow.terms.relevance import mentions_topic, on_topic, states_terms
 
 MAX_BYTES = 10_000_000
-_TOPIC_WORDS = 3  # a page with fewer is not even parsed
-_SURE = 0.6
-_SURE_VALUES = 2
 
 
 def extract_terms(page: bytes, model: Path | None = None) -> list[Term]:
     """The terms of the products on an HTML page, in page order. A page about no product has none."""
     html = page_text(page)
     scorer = open_model(model)
-    topic = scorer.domain.topic
-    if topic and len(list(islice(topic.finditer(html), _TOPIC_WORDS))) < _TOPIC_WORDS:
-        return []
-    return read_terms(cut(html), scorer)
+    return read_terms(cut(html), scorer) if mentions_topic(html, scorer.domain) else []
 
 
 def page_text(page: bytes) -> str:
@@ -44,14 +35,10 @@ def page_text(page: bytes) -> str:
 
 
 def read_terms(page: Page, model: Model) -> list[Term]:
+    if not on_topic(page, model.domain):
+        return []
     scores = model.score(page_features(page, model.domain))
-    return pair(page, scores, model.domain) if describes_product(scores, model.domain) else []
-
-
-def describes_product(scores: np.ndarray, domain: Domain) -> bool:
-    """Whether several blocks surely state terms, beyond the telephone number and sales talk that any page has."""
-    telling = scores[:, :CONDITION][:, [not attribute.common for attribute in domain.attributes]]
-    return int((telling >= _SURE).any(axis=1).sum()) >= _SURE_VALUES
+    return pair(page, scores, model.domain) if states_terms(page, scores, model.domain) else []
 
 
 def html_files(folder: Path) -> list[Path]:

@@ -12,14 +12,24 @@ from typing import NamedTuple
 from ingaflow.japanese.normalize import fold
 from ingaflow.terms.blocks import Block, Page
 from ingaflow.terms.domain import Domain
-from ingaflow.terms.labels import bare
+from ingaflow.terms.labels import bare, title_parts
+from ingaflow.terms.tables import AMOUNT
 
 Features = dict[str, float]
 
 _SEEN = 400  # characters of a block
+_TAGS = dict.fromkeys(("h3", "h4", "h5", "h6"), "h2")  # sites choose the levels freely
 _DIGITS = re.compile(r"\d[\d,.]*")
-_AMOUNT = re.compile(r"\d[万千億]?円|無制限")
+# Sums insured are round and premiums are not, which tells them apart under a heading that names neither.
+_SIZES = (
+    ("large", re.compile(r"\d[万億]|00,000|無制限")),
+    ("round", re.compile(r"000")),
+    ("odd", re.compile(r"\d")),
+)
 _LEAD = re.compile(r"[【\[<〈]?([^:\n】\]>〉…。]{2,18})[:\n】\]>〉…]|([^ 。、]{2,12})(?: |は)")
+_STATEMENT = re.compile(
+    r"[。!]|(?:ます|です|ません|可能|不要|ok|安心|[をもで]補償|[をもで]保障|カバー|サポート|[べれき]る)$"
+)
 _SENTENCE_END = re.compile(r"(?:。|ます|です|ません|さい)[)」!]?$|。")
 
 
@@ -47,14 +57,21 @@ def page_features(page: Page, domain: Domain) -> Iterator[Features]:
         lists[block.list_start].update(["", *reading.cues])
         for number in {*block.context[:1], *block.columns[-1:]}:
             below[number].update([f"shape:{reading.shape}", *reading.cues, *reading.names[: block.role != "text"]])
-    title = fold(page.title[:_SEEN])
+    first = next((number for number, block in enumerate(page.blocks) if block.role == "heading"), None)
+    title, *site = [fold(part) for part in title_parts(page.title)] or [""]
     for number, (block, reading) in enumerate(zip(page.blocks, readings, strict=True)):
-        form = reading.shape if block.role == "text" else "label"
+        form = _form(block, reading)
         found = [*_own(block, reading, form), *_context(block, reading, form, readings)]
+        if number == first:
+            found.append("first heading")
         if block.role == "text" and reading.text in labels:
             found.append("also a label")
         if len(reading.text) > 3 and reading.text in title:
-            found.append(f"in title/{block.role}")
+            found += ["in title", f"in title/{block.role}"]
+        elif len(title) > 3 and title in reading.text and len(reading.text) < 2.5 * len(title):
+            found.append("holds title")
+        if reading.text in site[-1:]:
+            found.append("site name")
         if block.list_start is not None:
             cues = lists[block.list_start]
             found += [f"list={name}" for name, count in cues.items() if name and count > 1 and 3 * count >= cues[""]]
@@ -70,6 +87,13 @@ def page_features(page: Page, domain: Domain) -> Iterator[Features]:
         yield features
 
 
+def _form(block: Block, reading: _Reading) -> str:
+    """A heading is a label, which names what follows, or a headline, which says something itself."""
+    if block.role == "text":
+        return reading.shape
+    return "headline" if _STATEMENT.search(reading.text) and not reading.exact else "label"
+
+
 def _spread(kind: str, values: list[str], size: float) -> Features:
     names = dict.fromkeys(f"{kind}:{value}" for value in values)
     return dict.fromkeys(names, size / max(len(names), 4) ** 0.5)
@@ -81,10 +105,10 @@ def _read(whole: str, domain: Domain) -> _Reading:
     plain = _DIGITS.sub("0", text)
     if _SENTENCE_END.search(text):
         shape = "sentence" if len(text) < 90 else "paragraph"
-    elif _AMOUNT.search(text) and len(plain) < 24:
+    elif (AMOUNT.search(text) or "無制限" in text or (text.isdecimal() and len(text) > 2)) and len(plain) < 24:
         shape = "amount"
     else:
-        shape = "sign" if len(text) < 2 else "word" if len(text) < 14 else "phrase"
+        shape = "sign" if len(text) < 2 and not text.isalpha() else "word" if len(text) < 14 else "phrase"
     names = domain.named(text) if len(text) <= 80 else []
     lead = _LEAD.match(line) or _LEAD.match(whole)
     return _Reading(
@@ -99,8 +123,18 @@ def _read(whole: str, domain: Domain) -> _Reading:
     )
 
 
+def _side(form: str) -> str:
+    return form if form in ("label", "headline") else "text"
+
+
 def _own(block: Block, reading: _Reading, form: str) -> Iterator[str]:
-    yield from ("bias", f"form:{form}", f"shape:{block.role}/{reading.shape}", f"tag:{block.tag}")
+    yield from ("bias", f"form:{form}", f"shape:{block.role}/{reading.shape}", f"tag:{_TAGS.get(block.tag, block.tag)}")
+    if form == "amount":
+        yield from [f"size:{size}" for size, pattern in _SIZES if pattern.search(reading.text)][:1]
+    if form == "label" and not reading.names:
+        yield f"free label/{block.role}/{reading.shape}"
+        if not reading.marks:
+            yield f"unknown label/{block.role}/{reading.shape}"
     yield f"end:{_DIGITS.sub('0', reading.text.rstrip('。)'))[-4:]}"
     if block.link:
         yield from ("link", f"link/{form}")
@@ -115,7 +149,7 @@ def _own(block: Block, reading: _Reading, form: str) -> Iterator[str]:
         yield from (f"is/{block.role == 'text'}={name}" for name in reading.names)
     yield from (f"lead={name}" for name in reading.lead)
     for name in reading.cues:
-        yield f"cue/{'label' if form == 'label' else 'text'}={name}"
+        yield f"cue/{_side(form)}={name}"
         if len(reading.cues) == 1 and form != "label":
             yield f"only cue={name}"
     for mark in reading.marks:
@@ -124,7 +158,7 @@ def _own(block: Block, reading: _Reading, form: str) -> Iterator[str]:
 
 def _context(block: Block, reading: _Reading, form: str, readings: list[_Reading]) -> Iterator[str]:
     context = block.context
-    side = "label" if form == "label" else "text"
+    side = _side(form)
     named = [number for number in context if readings[number].names]
     # In a table, the nearest named header on each axis counts as near.
     headers = [[number for number in named if number in axis][:1] for axis in (block.rows, block.columns)]

@@ -14,11 +14,11 @@ MAX_ELEMENTS = 300_000
 MAX_RUNS = 30_000
 
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_INLINE = frozenset(
-    "a abbr b bdi big br cite code data del em font i img ins kbd label mark nobr picture q rb ruby s small source "
-    "span strike strong sub sup time tt u var wbr".split()
+_INLINE = re.compile(
+    "a|abbr|b|bdi|big|br|cite|code|data|del|em|font|i|img|ins|kbd|label|mark|nobr|picture|q|rb|ruby|s|small|source|"
+    "span|strike|strong|sub|sup|time|tt|u|var|wbr"
 )
-_UNSEEN = frozenset("script style template noscript svg iframe select textarea rt rp title".split())
+_UNSEEN = re.compile("script|style|template|noscript|svg|iframe|select|textarea|rt|rp|title")
 # NFKC would turn ①500万円 into 1500万円.
 _CIRCLED = {
     code: f"({number})" for first in (0x2460, 0x2776) for number, code in enumerate(range(first, first + 10), 1)
@@ -98,16 +98,18 @@ class _Cutter:
             raise IngaflowError(f"tags are nested more than {MAX_DEPTH:,} deep")
         if len(self.markup.elements) >= MAX_ELEMENTS:
             raise IngaflowError(f"the page has more than {MAX_ELEMENTS:,} tags")
-        if tag not in _INLINE and tag not in _UNSEEN:
+        is_unseen = bool(_UNSEEN.fullmatch(tag))
+        is_block = not is_unseen and not _INLINE.fullmatch(tag)
+        if is_block:
             self._cut()
         names = f"{attributes.get('class', '')} {attributes.get('id', '')}"[:200].strip().lower()
         element = self.open = Element(tag, names, parent, parent.depth + 1, len(self.markup.runs))
         self.markup.elements.append(element)
         element.link = parent.link or (tag == "a" and "href" in attributes)
         element.bold = parent.bold or tag in ("b", "strong")
-        element.unseen = parent.unseen or tag in _UNSEEN
+        element.unseen = parent.unseen or is_unseen
         element.heading = element if tag in HEADING_TAGS else parent.heading
-        if tag not in _INLINE and tag not in _UNSEEN:
+        if is_block:
             self.blocks.append(element)
         if tag in ("td", "th"):
             element.rowspan = _span(attributes.get("rowspan"), MAX_ELEMENTS)

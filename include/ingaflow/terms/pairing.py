@@ -1,21 +1,20 @@
 """Scored blocks into terms: each value with its product and its conditions."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ingaflow.terms.blocks import Block, Page
+from ingaflow.terms.blocks import Page
 from ingaflow.terms.domain import Domain
-from ingaflow.terms.labels import bare, product_name, unmarked
+from ingaflow.terms.labels import LONGEST_LABEL, bare, unmarked
 from ingaflow.terms.model import CONDITION, PRODUCT
+from ingaflow.terms.products import block_products
 
 CONDITION_SEPARATOR = " / "
-THRESHOLD = 0.35  # below a half, since the best threshold for F is about half the F that is reached
-_LONGEST_LABEL = 120
-_TITLE_PARTS = re.compile(r"\||│| [-–—] |:")
+THRESHOLD = 0.3  # below a half, since the best threshold for F is about half the F that is reached
+CONDITION_THRESHOLD = 0.35
 
 
 class Term(NamedTuple):
@@ -27,72 +26,64 @@ class Term(NamedTuple):
     value: str
 
 
+class _Value(NamedTuple):
+    number: int
+    product: str | None
+    attribute: str
+    conditions: dict[int, str]  # by block, in the order in which they are printed
+    inner: set[int]  # the nearest of them, and the nearest on each axis of a table
+
+
 def pair(page: Page, scores: np.ndarray, domain: Domain) -> list[Term]:
     """The terms of a page in its order, each once."""
-    products = list(_products(page, scores[:, PRODUCT], domain))
-    values = [(int(number), int(column)) for number, column in np.argwhere(scores[:, :CONDITION] >= THRESHOLD)]
-    chains = {number: _conditions(page, number, scores, products[number]) for number, _ in values}
-    # An outer condition is added only where the inner ones recur under another: 30歳 under 男性 and under 女性.
-    outers: dict[tuple[object, ...], set[tuple[str, ...]]] = defaultdict(set)
-    for number, column in values:
-        inner, every = chains[number]
-        outers[products[number], column, inner].add(every)
+    products = list(block_products(page, scores[:, PRODUCT], domain))
+    values = [
+        _Value(number, products[number], domain.attributes[column].name, *_conditions(page, number, scores, products))
+        for number, column in np.argwhere(scores[:, :CONDITION] >= THRESHOLD).tolist()
+    ]
+    outer = _telling(values)
     terms = []
-    for number, column in values:
-        inner, every = chains[number]
-        rivals = outers[products[number], column, inner]
-        conditions = [label for label in every if label in inner or not all(label in other for other in rivals)]
-        value = unmarked(page.blocks[number].text).replace("\n", " ")
-        attribute = domain.attributes[column].name
-        terms.append(Term(products[number], attribute, CONDITION_SEPARATOR.join(conditions) or None, value))
-    return list(dict.fromkeys(terms))
+    for value in values:
+        labels = (label for number, label in value.conditions.items() if number in value.inner or number in outer)
+        condition = CONDITION_SEPARATOR.join(dict.fromkeys(labels)) or None
+        text = unmarked(page.blocks[value.number].text).replace("\n", " ")
+        terms.append(Term(value.product, value.attribute, condition, text))
+    return list(_new(terms))
+
+
+def _telling(values: list[_Value]) -> set[int]:
+    """The outer conditions that tell like values apart: 男性 and 女性, where each has a row 30歳."""
+    alike: dict[tuple[object, ...], list[_Value]] = defaultdict(list)
+    for value in values:
+        if value.inner:
+            alike[value.product, value.attribute, frozenset(value.conditions[n] for n in value.inner)].append(value)
+    telling = set()
+    for group in alike.values():
+        shared = set.intersection(*(set(value.conditions.values()) for value in group))
+        telling |= {number for value in group for number, label in value.conditions.items() if label not in shared}
+    return telling
+
+
+def _new(terms: list[Term]) -> Iterator[Term]:
+    """Pages repeat themselves for narrow screens, often cut differently: `TEL 03 FAX 04`, then `TEL 03`."""
+    said: dict[tuple[str | None, ...], set[str]] = defaultdict(set)
+    for term in terms:
+        words = set(term.value.split())
+        if not words <= said[term[:3]]:
+            said[term[:3]] |= words
+            yield term
 
 
 def _conditions(
-    page: Page, number: int, scores: np.ndarray, product: str | None
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The innermost conditions over a block (one on each axis of a table), and all of them."""
+    page: Page, number: int, scores: np.ndarray, products: list[str | None]
+) -> tuple[dict[int, str], set[int]]:
     block = page.blocks[number]
     labels = {
         other: bare(page.blocks[other].text)
         for other in block.context
-        if scores[other, CONDITION] >= 0.5 and len(page.blocks[other].text) <= _LONGEST_LABEL
+        if scores[other, CONDITION] >= CONDITION_THRESHOLD and len(page.blocks[other].text) <= LONGEST_LABEL
     }
-    found = [other for other, label in labels.items() if label != product]
+    found = [other for other, label in labels.items() if label != products[number]]
     axes = [[other for other in found if other in axis][:1] for axis in (block.rows, block.columns)]
-    inner = {*found[:1], *axes[0], *axes[1]}
     order = sorted(found, key=lambda other: (other not in block.headings, other in block.columns, other))
-    every = tuple(dict.fromkeys(labels[other] for other in order))
-    return tuple(dict.fromkeys(labels[other] for other in order if other in inner)), every
-
-
-def _products(page: Page, scores: np.ndarray, domain: Domain) -> Iterator[str | None]:
-    """Each block's product: the nearest that it stands under, else the last one named, else the page's."""
-    names = {
-        number: product_name(block.text)
-        for number, block in enumerate(page.blocks)
-        if scores[number] >= 0.5 and may_name(block)
-    }
-    latest = next(iter(names.values()), None) or _likeliest(page, scores, domain)
-    for number, block in enumerate(page.blocks):
-        if number in names and block.role != "header":
-            latest = names[number]
-        yield next((names[other] for other in (number, *block.context) if other in names), latest)
-
-
-def may_name(block: Block) -> bool:
-    return (
-        len(block.text) <= _LONGEST_LABEL
-        and block.region in ("", "header")
-        and (block.role != "text" or not block.link)
-    )
-
-
-def _likeliest(page: Page, scores: np.ndarray, domain: Domain) -> str | None:
-    """Where no block is surely a product's name: a likely one, or else the part of the title that is on topic."""
-    best = max((number for number, block in enumerate(page.blocks) if may_name(block)), key=scores.item, default=None)
-    if best is not None and scores[best] >= 0.1:
-        return product_name(page.blocks[best].text)
-    parts = [part.strip() for part in _TITLE_PARTS.split(page.title[:_LONGEST_LABEL]) if part.strip()]
-    parts = [part for part in parts if domain.topic and domain.topic.search(part)] or parts
-    return product_name(parts[0]) if parts else None
+    return {other: labels[other] for other in order}, {*found[:1], *axes[0], *axes[1]}

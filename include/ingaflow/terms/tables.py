@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ingaflow.terms.markup import Element, Markup, Run
@@ -11,7 +12,9 @@ from ingaflow.terms.markup import Element, Markup, Run
 MAX_COLUMNS = 64  # cells further right get no headers
 MAX_HEADERS = 4  # on each axis
 _LONGEST_HEADER = 50
-_AMOUNT = re.compile(r"\d[万千億]?円")
+AMOUNT = re.compile(
+    r"^¥? ?\d{1,3}(?:,\d{3})+$|¥ ?\d|\d ?[万千億]? ?円(?! ?(?:プラン|コース|タイプ|型|未満|以[上下]|超|の場合))"
+)
 
 
 class Headers(NamedTuple):
@@ -37,7 +40,7 @@ class _Cell:
 
     @property
     def label(self) -> bool:
-        return len(self.text) <= _LONGEST_HEADER and not self.text.endswith("。") and not _AMOUNT.search(self.text)
+        return len(self.text) <= _LONGEST_HEADER and not self.text.endswith("。") and not AMOUNT.search(self.text)
 
 
 def cell_headers(markup: Markup) -> dict[Element, Headers]:
@@ -78,47 +81,45 @@ def _grid(rows: dict[Element, list[Element]], runs: Sequence[Run]) -> Iterator[l
             yield above
 
 
-def _heads_columns(row: list[_Cell], number: int, grid: list[list[_Cell]], runs: Sequence[Run]) -> bool:
+def _heads_columns(row: list[_Cell], below: list[_Cell], above: list[_Cell] | None, runs: Sequence[Run]) -> bool:
+    """`above` is the header row over this one: empty at the top of the table, None under a row of values."""
     filled = [cell for cell in row if cell.text]
-    if not filled or number == len(grid) - 1:
+    if not filled or not below:
         return False
     if all(cell.marked for cell in filled):
-        return row[0].marked or number == 0 or len(filled) > 1
-    if number == 1:  # the second tier of a header of plain cells
-        return row[0] is grid[0][0] and all(cell.label for cell in row) and _heads_columns(grid[0], 0, grid, runs)
-    if number > 0 or not all(cell.label for cell in row):
+        return row[0].marked or above is not None or len(filled) > 1
+    if above is None or not all(cell.label for cell in row):
         return False
-    if row[0].text and all(runs[cell.element.first].bold for cell in filled):
+    if len(above) > 1:  # a second tier divides the merged cells of the first
+        return len(row) > len(above) and (row[0] is above[0] or _holds_amounts(below))
+    if all(runs[cell.element.first].bold for cell in filled) or not row[0].text:
         return True
     if any(cell.marked for cell in filled):
-        return len(row) > 2 and not any(cell.marked for cell in row[1:]) and _holds_amounts(grid[1])
-    return len(row) > 2 or not row[0].text or (len(row) == 2 and _holds_amounts(grid[1]) and not _has_digits(row[1]))
+        return len(row) > 2 and not any(cell.marked for cell in row[1:]) and _holds_amounts(below)
+    return len(row) > 2 or (_holds_amounts(below) and not any(map(str.isdigit, row[-1].text)))
 
 
 def _holds_amounts(row: list[_Cell]) -> bool:
-    return len(row) > 1 and all(_AMOUNT.search(cell.text) for cell in row[1:])
-
-
-def _has_digits(cell: _Cell) -> bool:
-    return any(character.isdigit() for character in cell.text)
+    return len(row) > 1 and bool(AMOUNT.search(row[-1].text))
 
 
 def _read(grid: list[list[_Cell]], runs: Sequence[Run]) -> dict[Element, Headers]:
     headers: dict[Element, Headers] = {}
     columns: list[tuple[int, ...]] = [()] * MAX_COLUMNS
     band: tuple[int, ...] = ()  # a header across the whole table, between its rows
-    in_head = False
-    for number, row in enumerate(grid):
-        if not _heads_columns(row, number, grid, runs):
-            in_head = False
+    above: list[_Cell] | None = []
+    for row, below in pairwise([*grid, []]):
+        if not _heads_columns(row, below, above, runs):
+            above = None
             _read_row(row, band, columns, runs, headers)
             continue
         if len(row) == 1:
             band = (row[0].element.first,)
             headers.setdefault(row[0].element, Headers(is_header=True))
             continue
-        if not in_head:
-            columns, in_head = [()] * MAX_COLUMNS, True
+        if not above:
+            columns = [()] * MAX_COLUMNS
+        above = row
         for cell in row:
             if cell.element not in headers:
                 headers[cell.element] = Headers(band, columns[cell.left], True)
@@ -148,8 +149,8 @@ def _read_row(
         elif cell is row[0]:
             is_header = len(cell.text) <= _LONGEST_HEADER and not runs[cell.element.first].link
         else:  # a subdivision of the header to its left: 手術 | 入院中 | 10万円
-            under = columns[cell.left]
-            is_header = bool(previous and cell.label and (previous.bottom > cell.bottom or under == columns[0] != ()))
+            in_corner = columns[cell.left] == columns[0] != columns[row[-1].left]
+            is_header = bool(previous and cell.label and (previous.element.rowspan > cell.element.rowspan or in_corner))
         if is_header and previous is None:
             left = ()  # th td th td: the second pair stands alone
         if not known:

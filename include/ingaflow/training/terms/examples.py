@@ -17,7 +17,8 @@ from ingaflow.terms.domain import Domain
 from ingaflow.terms.extract import html_files, page_text
 from ingaflow.terms.markup import tidy
 from ingaflow.terms.model import CONDITION, PRODUCT
-from ingaflow.terms.pairing import CONDITION_SEPARATOR, Term, may_name
+from ingaflow.terms.pairing import CONDITION_SEPARATOR, Term
+from ingaflow.terms.products import may_name
 from ingaflow.training.scores import TIGHT_DICE, bare, dice
 
 log = logging.getLogger(__name__)
@@ -117,8 +118,6 @@ def targets(example: Example, domain: Domain) -> tuple[np.ndarray, np.ndarray]:
     right = np.zeros((len(blocks), len(columns) + 2), dtype=bool)
     known = np.ones_like(right)
     known[:, CONDITION] = False  # only a block over a value is known to be a condition or not
-    if not example.terms:
-        known[:, :CONDITION] = [not attribute.common for attribute in domain.attributes]
     for term in example.terms:
         conditions = condition_keys(term.condition)
         fits = {

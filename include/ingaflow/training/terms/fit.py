@@ -16,8 +16,10 @@ from ingaflow.training.terms.examples import PRACTICE, Example, targets
 MAX_FEATURES = 16_000
 ROUNDS = 70
 REAL_WEIGHT = 3.0  # of a labelled page, against a practice page
-OWN_PENALTY = 1.0
+UNRELATED_WEIGHT = 0.3
+OWN_PENALTY = 3.0
 SHARED_PENALTY = 0.1
+LABEL_PENALTY = 0.5  # "condition" and "product" share no weights, so their own are held back less
 _WORDS = ("t:", "h:", "end:")
 _CUES = ("cue/", "only cue", "agrees", "differs", "alone", "list=")
 
@@ -30,7 +32,12 @@ class Rows(NamedTuple):
     weights: np.ndarray
 
 
-def prepare(example: Example, domain: Domain, random: Random) -> Rows:
+def train(examples: Sequence[Example], domain: Domain, seed: int) -> Model:
+    random = Random(seed)
+    return _fit([_prepare(example, domain, random) for example in examples], domain)
+
+
+def _prepare(example: Example, domain: Domain, random: Random) -> Rows:
     features = list(page_features(example.page, domain))
     if example.site == PRACTICE:
         # Practice pages repeat their phrases, and real ones will not: hide the wording from some of the blocks.
@@ -40,11 +47,11 @@ def prepare(example: Example, domain: Domain, random: Random) -> Rows:
             for block, kinds in zip(features, hidden, strict=True)
         ]
     right, known = targets(example, domain)
-    weight = REAL_WEIGHT if example.terms and example.site != PRACTICE else 1.0
+    weight = 1.0 if example.site == PRACTICE else REAL_WEIGHT if example.terms else UNRELATED_WEIGHT
     return Rows(features, right, known * np.float32(weight))
 
 
-def fit(pages: Sequence[Rows], domain: Domain) -> Model:
+def _fit(pages: Sequence[Rows], domain: Domain) -> Model:
     blocks = [block for page in pages for block in page.features]
     counts = Counter(name for block in blocks for name in block)
     names = sorted(counts, key=lambda name: (name.startswith(_WORDS), -counts[name], name))[:MAX_FEATURES]
@@ -59,7 +66,9 @@ def fit(pages: Sequence[Rows], domain: Domain) -> Model:
     # Scaling each weight by its feature's frequency lets L-BFGS converge in few rounds.
     curvature = np.asarray(inputs.power(2).sum(axis=0)).ravel() * 0.01
     penalties = np.r_[np.full(own, OWN_PENALTY), np.full(tying.shape[1], SHARED_PENALTY)].astype(np.float32)
-    penalties[:own].reshape(shape)[names.index("bias")] = 0.01
+    own_penalties = penalties[:own].reshape(shape)
+    own_penalties[[not name.startswith(_WORDS) for name in names], CONDITION:] = LABEL_PENALTY
+    own_penalties[names.index("bias")] = 0.01
     spread = np.repeat(curvature, shape[1])
     scale = (1 / np.sqrt(penalties + np.r_[spread, tying.T @ spread])).astype(np.float32)
 
@@ -85,7 +94,7 @@ def _matrix(blocks: Sequence[Features], names: Sequence[str]) -> sparse.csr_arra
     kept = [[(columns[name], value) for name, value in block.items() if name in columns] for block in blocks]
     indices, values = zip(*(entry for row in kept for entry in row), strict=True)
     starts = np.cumsum([0, *map(len, kept)])
-    return sparse.csr_array((np.float32(values), indices, starts), shape=(len(blocks), len(names)))
+    return sparse.csr_array((np.array(values, np.float32), indices, starts), shape=(len(blocks), len(names)))
 
 
 def _tying(names: Sequence[str], domain: Domain) -> sparse.csr_array:

@@ -1,6 +1,8 @@
 """What a model is trained on besides the labelled pages: its attributes, practice pages and pages about no product."""
 
+import re
 import tomllib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +15,16 @@ from ingaflow.training.terms.examples import Example, read_page
 from ingaflow.training.terms.practice.pages import other_pages, product_pages
 
 INSURANCE = Path(__file__).parent / "insurance.toml"
-PRACTICE_PAGES = 240
+PRACTICE_PAGES = 400
 OTHER_PAGES = 40
-_UNRELATED = (("ir_pages", 25), ("news_pages", 2))  # of these corpus folders, every nth page is trained on
+_UNRELATED = (
+    ("ir_pages", 25),
+    ("news_pages", 2),
+    ("tanshin_html", 8),
+)  # of these corpus folders, every nth page is trained on
 _UNRELATED_BLOCKS = 150
+_TOPIC_WORDS = 5
+_PIECE = re.compile("(?=([一-鿿]{2}|[ァ-ー]{3}))")
 
 
 class Material(NamedTuple):
@@ -29,7 +37,7 @@ def gather(examples: Sequence[Example], attributes: Path | None, corpus: Sequenc
     labelled = [term.attribute for example in examples for term in example.terms]
     if not labelled:
         raise IngaflowError("the labels hold no term")
-    insurance = _read_toml(INSURANCE)
+    insurance, extra = _read_toml(INSURANCE), other_pages(OTHER_PAGES, seed)
     if attributes:
         source = _read_toml(attributes)
         listed = {attribute.name for attribute in parse_domain(source).attributes}
@@ -37,9 +45,8 @@ def gather(examples: Sequence[Example], attributes: Path | None, corpus: Sequenc
             raise IngaflowError(f"the labels use attributes that {attributes} lacks: {', '.join(unknown)}")
     else:
         is_insurance = 2 * sum(name in insurance["attributes"] for name in labelled) > len(labelled)
-        source = insurance if is_insurance else {"attributes": {}}
+        source = insurance if is_insurance else {"attributes": {}, "topic": _topic(examples, extra)}
         source = {**source, "attributes": {name: {} for name in labelled} | source["attributes"]}
-    extra = other_pages(OTHER_PAGES, seed)
     if insurance["attributes"].keys() <= source["attributes"].keys():
         extra += product_pages(PRACTICE_PAGES, seed)
         for path in unrelated_pages(corpus)[0]:
@@ -57,6 +64,19 @@ def unrelated_pages(corpus: Sequence[Path]) -> tuple[list[Path], list[Path]]:
             trained += pages[::step]
             rest += [page for number, page in enumerate(pages) if number % step]
     return trained, rest
+
+
+def _topic(examples: Sequence[Example], others: Sequence[Example]) -> list[str]:
+    """The commonest pieces of words (優待, 株主) that most labelled pages use, and pages about no product do not."""
+
+    def pieces(example: Example) -> list[str]:
+        return [piece for block in example.page.blocks for piece in _PIECE.findall(block.text)]
+
+    pages = [pieces(example) for example in examples if example.terms]
+    ordinary = {piece for example in (*examples, *others) if not example.terms for piece in pieces(example)}
+    spread = Counter(piece for page in pages for piece in set(page))
+    counts = Counter(piece for page in pages for piece in page if 3 * spread[piece] >= 2 * len(pages))
+    return [piece for piece, _ in counts.most_common() if piece not in ordinary][:_TOPIC_WORDS]
 
 
 def _read_toml(path: Path) -> dict:

@@ -13,11 +13,12 @@ from ingaflow.training.terms.examples import condition_keys, key
 
 @dataclass(slots=True)
 class TermScores:
-    """The last three count right values: `conditions` and `exact_conditions` those labelled with a condition."""
+    """All but the first count right values: `unconditional` those labelled with no condition."""
 
     values: Tally = field(default_factory=Tally)
     conditions: Tally = field(default_factory=Tally)
     exact_conditions: Tally = field(default_factory=Tally)
+    unconditional: Tally = field(default_factory=Tally)
     products: Tally = field(default_factory=Tally)
 
     def add(self, found: Sequence[Term], labelled: Sequence[Term]) -> None:
@@ -29,6 +30,24 @@ class TermScores:
             if label.condition:
                 self.conditions.add(_has_conditions(term, label), 1, 1)
                 self.exact_conditions.add(_has_conditions(term, label) and _has_conditions(label, term), 1, 1)
+            else:
+                self.unconditional.add(not term.condition, 1, 1)
+
+    def figures(self) -> dict[str, float | None]:
+        values = self.values
+        shares = {
+            "condition": self.conditions,
+            "exact_condition": self.exact_conditions,
+            "no_condition": self.unconditional,
+            "product": self.products,
+        }
+        return {
+            "terms": values.labelled,
+            "precision": round(values.precision, 3),
+            "recall": round(values.recall, 3),
+            "f": round(values.f, 3),
+            **{name: round(tally.recall, 3) if tally.labelled else None for name, tally in shares.items()},
+        }
 
 
 def match(found: Sequence[Term], labelled: Sequence[Term]) -> list[tuple[Term, Term]]:
@@ -39,7 +58,8 @@ def match(found: Sequence[Term], labelled: Sequence[Term]) -> list[tuple[Term, T
         value = bare(term.value)
         for column, label in enumerate(labelled):
             if term.attribute == label.attribute and dice(value, values[column]) >= TIGHT_DICE:
-                worth[row, column] = len(found) + _has_conditions(term, label)
+                agreement = _has_conditions(term, label) + (value == values[column])
+                worth[row, column] = 2 * len(found) + agreement
     rows, columns = linear_sum_assignment(worth, maximize=True)
     return [(found[row], labelled[column]) for row, column in zip(rows, columns, strict=True) if worth[row, column]]
 

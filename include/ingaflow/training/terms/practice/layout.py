@@ -20,10 +20,11 @@ _ENTRIES = (
     ("<table>{}</table>", "<tr><th>{label}</th><td>{body}</td></tr>"),
     ("<table>{}</table>", "<tr><td>{label}</td><td>{body}</td></tr>"),
     ("<div>{}</div>", "<details><summary>{label}</summary>{body}</details>"),
-    ("<ul>{}</ul>", '<li class="card"><h4>{label}</h4>{body}</li>'),
+    ("<ul>{}</ul>", '<li class="card"><h{level}>{label}</h{level}>{body}</li>'),
     ("<div>{}</div>", "<div><div>{label}</div><div>{body}</div></div>"),
     ("<div>{}</div>", '<div><button class="accordion-title">{label}</button><div>{body}</div></div>'),
-    ("{}", "<h4>{label}</h4>{body}"),
+    ("{}", "<h{level}>{label}</h{level}>{body}"),
+    ("{}", "<h{level}>{label}</h{level}>{body}"),
 )
 
 
@@ -33,11 +34,12 @@ class Layout:
     def __init__(self, random: Random) -> None:
         self.random = random
         self.heading = random.choice(_HEADINGS)
+        self.level = 2  # of a section's heading
         self.box = random.choice(("section", "div"))
         self.header_tag = random.choice(("th", "th", "th", "td"))
 
-    def section(self, title: str, body: str, level: int = 3) -> str:
-        return f"<{self.box}>{self.heading.format(level=level, text=escape(title))}{body}</{self.box}>"
+    def section(self, title: str, body: str) -> str:
+        return f"<{self.box}>{self.heading.format(level=self.level, text=escape(title))}{body}</{self.box}>"
 
     def paragraphs(self, texts: Sequence[str]) -> str:
         return "".join(f"<p>{escape(text)}</p>" for text in texts)
@@ -55,6 +57,7 @@ class Layout:
     def entries(self, entries: Sequence[tuple[str, str]]) -> str:
         """Labels and their bodies, as a definition list, a table, cards, an accordion or headings."""
         whole, entry = self.random.choice(_ENTRIES)
+        entry = entry.replace("{level}", str(self.level + 1))
         return whole.format("".join(entry.format(label=escape(label), body=body) for label, body in entries))
 
     def table(self, head: Sequence[str], rows: Sequence[Sequence[str]], *, over: str = "", beside: str = "") -> str:

@@ -44,8 +44,10 @@ class Wording:
                 return self.fixed[name]
             case "n":
                 return str(number(2, 28))
+            case "fee":
+                return f"{number(20, 10 ** number(2, 3) * 4) * 10:,}円"
             case "yen":
-                return f"{number(20, 3000) * 10:,}円"
+                return f"{number(1, 30) * 1000:,}円"
             case "man":
                 return f"{number(1, 60) * 5 * 10 ** number(0, 1):,}万円"
             case "date":
