@@ -66,7 +66,8 @@ def test_a_list_that_cannot_be_used_says_why(tmp_path, text, message):
 
 
 def test_edinets_code_list_fills_in_only_what_is_missing():
-    table = 'ダウンロード実行日,件数\nＥＤＩＮＥＴコード,提出者名,提出者業種,証券コード\n"E1","髙輪精機株式会社","機械","999A0"\n"E2","非上場","",""\n'
+    table = "ダウンロード実行日,件数\nＥＤＩＮＥＴコード,提出者名,提出者業種,証券コード\n"
+    table += '"E1","髙輪精機株式会社","機械","999A0"\n"E2","非上場","",""\n'
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr("EdinetcodeDlInfo.csv", table.encode("cp932"))

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import logging
 import re
 import threading
 from collections import Counter
@@ -28,6 +29,8 @@ from ingaflow.sources.web.failures import FetchError
 from ingaflow.sources.web.fetcher import MAX_PAGE, Fetcher
 from ingaflow.sources.web.guard import Zone
 from ingaflow.sources.web.urls import absolute, name_of, typed
+
+log = logging.getLogger(__name__)
 
 MAX_ITEMS = 5000  # of one feed in one pass
 STORY_TRIES = 5  # passes
@@ -73,6 +76,8 @@ def read(path: Path) -> list[Feed]:
         if data.startswith(b"PK") or (rows and not typed(mend(rows[0].cells["url"]))):
             rows = [row for row in read_rows(data, _HEADERS, ["url"]) if row.cells]
         feeds = list({feed.url: feed for feed in map(_feed, rows)}.values())
+        if not feeds:
+            log.warning("%s lists no feed", path)
         names = Counter([*(feed.name for feed in feeds), "local", SITE, EDINET])
         if taken := [name for name, count in names.items() if count > 1]:
             raise IngaflowError(f"the name {taken[0]!r} is taken; give each feed its own in a column `name`")

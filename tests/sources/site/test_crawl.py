@@ -190,12 +190,39 @@ def test_an_outage_does_not_make_it_forget_the_library(lake):
     assert not any(hit.status == 200 for hit in network[HOST].hits)
 
 
+def test_a_site_that_was_down_is_not_left_until_next_season(lake):
+    assert visit(site(LATEST), lake, only_if_due=True) is None
+    visit(Network({}), lake)
+    assert visit(site(LATEST), lake, only_if_due=True).documents == 1
+
+
 def test_what_a_limit_cuts_off_is_taken_up_by_the_next_pass(lake):
     network = with_archive()
     outcomes = [visit(network, lake, limits=Limits(files=1)) for _ in range(3)]
     assert [outcome.documents for outcome in outcomes] == [1, 1, 1]
     assert "limit of 1 files" in outcomes[0].reason
     assert visit(network, lake).status == "ok"
+
+
+def test_files_on_a_host_that_is_gone_do_not_hold_up_the_rest(lake):
+    dead = "".join(link(f"https://files.aoba-old.jp/{number}.pdf", "決算短信") for number in range(20))
+    network = site(dead + LATEST)
+    outcome = visit(network, lake)
+    assert (outcome.status, outcome.documents) == ("partial", 1)
+    assert "does not resolve (and 19 more)" in outcome.reason
+    assert [visit(network, lake, only_if_due=True) for _ in range(4)][-1] is None
+
+
+def test_years_whose_pages_read_alike_are_all_taken(lake):
+    years = link("?y=2020", "2020年") + link("?y=2024", "2024年")
+    pages = {f"{LIBRARY}?y={year}": html("決算短信", link(f"/get?id={year}", "PDF")) for year in (2020, 2024)}
+    assert visit(site(years, {**pages, "/get": lambda path: pdf(int(path[-4:]))}), lake).documents == 2
+
+
+def test_the_link_to_a_pdf_viewer_is_not_followed(lake):
+    network = site(LATEST + link("https://get.adobe.com/reader/", "PDFの閲覧ソフト"), **{"get.adobe.com": {}})
+    assert visit(network, lake).status == "ok"
+    assert not network["get.adobe.com"].hits
 
 
 def test_a_calendar_is_no_trap(lake):

@@ -26,7 +26,8 @@ def cell(name):
     "body",
     [
         f"<table><tr><th>決算短信</th>{cell('yes')}</tr><tr><th>有価証券報告書</th>{cell('no')}</tr></table>",
-        f"<table><tr><th colspan=2>期<th>説明会資料<th>決算短信<tr><th rowspan=2>2024<td>1Q<td><td><tr><td>2Q{cell('no')}{cell('yes')}",
+        f"<table><tr><th colspan=2>期<th>説明会資料<th>決算短信"
+        f"<tr><th rowspan=2>2024<td>1Q<td><td><tr><td>2Q{cell('no')}{cell('yes')}",
         f"<table><tr><th rowspan=2>決算短信<td>未定<tr>{cell('yes')}<tr><th>株主通信{cell('no')}</table>",
         f"<h2>決算短信</h2><h3>2024年</h3>{link('yes.pdf', '通期')}<h2>株主通信</h2>{link('no.pdf', '通期')}",
         '<dl><dt>株主通信<dd><a href="no.pdf">PDF</a><dt>決算短信<dd><a href="yes.pdf">PDF</a></dl>',
@@ -46,7 +47,8 @@ def test_a_file_that_nothing_describes_is_tried_only_on_a_library_page():
 
 
 def test_years_in_a_form_become_addresses():
-    body = '<form action="list"><input type=hidden name=c value=ir><select name=y><option value=2019>2019年</select></form>'
+    body = '<form action="list"><input type=hidden name=c value=ir>'
+    body += "<select name=y><option value=2019>2019年</select></form>"
     assert taken(body, is_library=True, role="page") == ["list?c=ir&y=2019"]
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ingaflow.sources.site.leads import Lead
 from ingaflow.sources.site.relevance import ARCHIVE, OTHER_SITE, SURE
 
-MAX_PENDING = 5000
+MAX_PENDING = 20_000
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,13 @@ class Frontier:
         self._order = itertools.count()
         self._best: dict[str, int] = {}
         self._done: set[str] = set()
+        self._insisted: set[str] = set()
         self._barren: Counter[str] = Counter()
 
-    def push(self, lead: Lead) -> None:
+    def push(self, lead: Lead, insist: bool = False) -> None:
+        """`insist` is for a lead that earlier passes have shown to matter, however poor it looks."""
+        if insist:
+            self._insisted.add(lead.key)
         if (key := lead.key) not in self._done and lead.priority > self._best.get(key, 0):
             self._best[key] = lead.priority
             heapq.heappush(self._heap, (-lead.priority, lead.depth, next(self._order), lead))
@@ -62,8 +66,8 @@ class Frontier:
     def remaining(self) -> list[Lead]:
         """What is still worth a request, best first. Mere guesses at pages are made again if they are needed."""
         entries = (entry for entry in self._heap if entry[-1].priority >= OTHER_SITE)
-        leads = (entry[-1] for entry in heapq.nsmallest(MAX_PENDING, entries))
-        return [lead for lead in leads if lead.key not in self._done and self._is_worth(lead)]
+        leads = (entry[-1] for entry in sorted(entries))
+        return [lead for lead in leads if lead.key not in self._done and self._is_worth(lead)][:MAX_PENDING]
 
     @property
     def limit_reached(self) -> str | None:
@@ -74,6 +78,8 @@ class Frontier:
         return None
 
     def _is_worth(self, lead: Lead) -> bool:
+        if lead.key in self._insisted:
+            return True
         if lead.role == "guess" and lead.priority < SURE:
             # One list seldom has both tanshin and revisions, so all the guesses are tried or none.
             return not self.satisfied or self.spent["guessed lists"] > 0

@@ -93,9 +93,9 @@ def of_list(links: list[Link], origin: Lead, wants_news: bool) -> list[Lead]:
 
 def _documents(links: Iterable[Link], origin: Lead, expects_filings: bool, is_news: bool) -> Iterator[Lead]:
     for link in links:
-        if link.how == "script":
-            continue
         is_file = relevance.is_file(link)
+        if link.how == "script" or (is_file and ".pdf" not in link.url.lower() and _is_stranger(link, origin.url)):
+            continue  # the second is the link to a PDF viewer
         promise = relevance.promise(link) if is_file else "other"
         if promise == "filing":
             yield _document(link, origin, "file", True)
@@ -116,7 +116,7 @@ def _document(link: Link, origin: Lead, role: Literal["file", "release"], promis
         origin.via,
         origin.url,
         origin.depth,
-        origin.away,
+        origin.away + (site_of(link.url) != site_of(origin.url)),
         promised=promised,
         title=link.label if len(link.label) >= 6 and not fold(link.label).startswith("pdf") else link.row,
         day=day.isoformat() if day else None,
@@ -136,7 +136,7 @@ def _scripts(url: str, origin: Lead, numbers: tuple[int, ...]) -> list[Lead]:
 def _step(link: Link, page: Page, origin: Lead, is_list: bool) -> Lead | None:
     """The lead to another page, if it may be followed."""
     leaves = site_of(link.url) != site_of(page.url)
-    if leaves and says("strangers", host_of(link.url)):
+    if _is_stranger(link, page.url):
         return None
     if link.how != "link":  # part of this page, as a browser shows it
         away = origin.away + (leaves and link.how == "frame")
@@ -163,6 +163,10 @@ def _step(link: Link, page: Page, origin: Lead, is_list: bool) -> Lead | None:
     promised = promised or (branch and origin.promised)
     away, title = origin.away + leaves, link.label[:80]
     return Lead(link.url, priority, "page", origin.via, origin.url, depth, away, branch, promised, title)
+
+
+def _is_stranger(link: Link, here: str) -> bool:
+    return site_of(link.url) != site_of(here) and says("strangers", host_of(link.url))
 
 
 def _is_news(page: Page, origin: Lead) -> bool:

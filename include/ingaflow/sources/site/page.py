@@ -12,6 +12,7 @@ from ingaflow.sources.web.urls import absolute
 
 MAX_LINKS = 10_000
 _SHORT = 300  # characters; longer text around a link describes more than that link
+_FILES_IN_ROW = 30
 _HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "caption": 7, "summary": 7, "legend": 7}
 _ROWS = ("tr", "li", "dd", "dt", "p", "dl", "article", "div")
 _QUOTED_ADDRESS = re.compile(r"""['"]([^'"\s]*(?:/|\.(?:pdf|s?html?|php|aspx?)|\?\w+=)[^'"\s]*)['"]""", re.IGNORECASE)
@@ -45,6 +46,7 @@ class Page:
         self.title = _text(self._tree.css_first("title"))
         self.headings = [text for node in self._tree.css("h1, h2, h3") if (text := _text(node)[:_SHORT])]
         self._texts: dict[int, str] = {}
+        self._rows: dict[int, list[tuple[str | None, str]] | None] = {}
         self._tables: dict[int, dict[int, tuple[str, str]]] = {}
 
     @cached_property
@@ -121,22 +123,28 @@ class Page:
         if holder and holder.tag == "li" and not cell and self._cached(holder) == own:  # a menu's item
             return own, ""
         for _ in range(3):
-            if holder is None or len(text := self._cached(holder)) > _SHORT or len(holder.css("br")) > 3:
+            if holder is None or (files := self._files_in(holder)) is None:
                 break
+            row = self._cached(holder)
             if holder.tag == "dd":
-                text = f"{self._cached(_previous(holder, 'dt'))[:_SHORT]} {text}"
-            row = text
-            for other in holder.css("a[href*='.pdf' i]"):  # another file's name says nothing of this one
-                if other.attributes["href"] != link.attributes.get("href") and self._cached(other) not in own:
-                    row = row.replace(self._cached(other), "", 1)
-            if (
-                holder.tag in ("tr", "li")
-                or (holder.tag == "dd" and len(text) > len(own) + 3)
-                or len(text) > len(own) + 12
-            ):
+                row = f"{self._cached(_previous(holder, 'dt'))[:_SHORT]} {row}"
+            is_whole = holder.tag in ("tr", "li") or len(row) > len(own) + (3 if holder.tag == "dd" else 12)
+            for address, name in files:  # another file's name says nothing of this one
+                if address != link.attributes.get("href") and name not in own:
+                    row = row.replace(name, "", 1)
+            if is_whole:
                 break
             holder = _ancestor(holder, *_ROWS)
         return f"{row_header} {row or _line(link)}".strip(), column
+
+    def _files_in(self, holder: LexborNode) -> list[tuple[str | None, str]] | None:
+        """The PDF links in an element, with their words; None when it holds too much to be one row."""
+        if holder.mem_id not in self._rows:
+            is_row = len(self._cached(holder)) <= _SHORT and len(holder.css("br")) <= 3
+            links = holder.css("a[href*='.pdf' i]") if is_row else []
+            files = [(link.attributes["href"], self._cached(link)) for link in links]
+            self._rows[holder.mem_id] = files if is_row and len(files) <= _FILES_IN_ROW else None
+        return self._rows[holder.mem_id]
 
     def _headers(self, table: LexborNode) -> dict[int, tuple[str, str]]:
         """For each cell: the cells that span into its row from above, and the linkless rows' cells over it."""

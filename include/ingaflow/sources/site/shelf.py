@@ -23,9 +23,9 @@ def is_pdf(body: bytes) -> bool:
 class Shelf:
     """One company's documents."""
 
-    def __init__(self, company: Company, memory: Memory, raw: RawStore, cover: Cover, wants_news: bool) -> None:
+    def __init__(self, company: Company, memory: Memory, raw: RawStore, cover: Cover) -> None:
         self.stored = 0
-        self._company, self._memory, self._raw, self._cover, self._wants_news = company, memory, raw, cover, wants_news
+        self._company, self._memory, self._raw, self._cover = company, memory, raw, cover
         self._by_checksum = {file.sha256: file for file in memory.files.values()}
 
     def take(self, lead: Lead, response: Response, as_product: bool = False) -> SeenFile:
@@ -59,7 +59,7 @@ class Shelf:
                 # Kept all the same, so that `documents` shows it with the reason.
                 title = fold(lead.title)
                 return "unreadable", lead.day, None, "tanshin" if "短信" in title and "訂正" not in title else None
-        if lead.role == "release" or (self._wants_news and lead.day and "お知らせ" in lead.title):
+        if lead.role == "release":
             return "news", lead.day, "news", None
         return "other", None, None, None
 
@@ -73,7 +73,7 @@ class Shelf:
     def _arrival(self, lead: Lead, asserted: Kind | None, suggested: Kind | None, body: bytes) -> Arrival:
         hints = Facts(
             kind=suggested,
-            title=lead.title or None,
+            title=lead.title if len(lead.title) > len("PDF") else None,
             company_code=self._company.code,
             company_name=self._company.name,
             published_on=date.fromisoformat(lead.day) if lead.day else None,
