@@ -63,3 +63,8 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(INSTALL) -r requirements-cluster.txt -r requirements-dev.txt
 	@touch $@
+
+# The secrets of compose.yaml.
+.env:
+	umask 077; for name in ADMIN_PASSWORD POSTGRES_PASSWORD REDIS_PASSWORD API_SECRET JWT_SECRET FERNET_KEY; do \
+		echo "$$name=$$(head -c 32 /dev/urandom | base64 | tr '+/' '-_')"; done > $@

@@ -6,8 +6,9 @@ companies whose filing is due, and publishes what is new. `link` follows.
 A **manual** run with `companies` crawls those companies' sites in full.
 """
 
-import ingaflow_tasks as tasks
 from airflow.sdk import CronTriggerTimetable, dag
+
+import ingaflow_tasks as tasks
 
 
 @dag(

@@ -7,8 +7,9 @@ A **backfill** run does its own calendar quarter, and any built quarter that it 
 A **manual** run can be limited to some `companies`, or to one `quarter`.
 """
 
-import ingaflow_tasks as tasks
 from airflow.sdk import Param, dag
+
+import ingaflow_tasks as tasks
 from ingaflow_schedule import EarningsSeasonTimetable
 
 

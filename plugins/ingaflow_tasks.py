@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import Asset, Param, get_current_context, task
 from airflow.sdk.exceptions import AirflowFailException
+
 from ingaflow_schedule import quarter_start
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ def _steps() -> Iterator["Steps"]:
     except workers.Died:
         raise
     except IngaflowError as error:  # trying again would not mend a setting or a file
+        logging.getLogger("ingaflow").error(error)
         raise AirflowFailException(str(error)) from None
 
 

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import local_airflow
-
 from ingaflow.cli.summary import print_tour
 from ingaflow.errors import IngaflowError
 from ingaflow.lake.store import Lake

@@ -37,11 +37,10 @@ def sample_lake(tmp_path_factory, sample_files):
     """A lake built from the sample, with its company list. Copy it before writing to it."""
     import ingaflow
     from ingaflow.lake.store import Lake
-    from ingaflow.records import Company
     from ingaflow.sample import story
     from ingaflow.sources import companies
 
     data = tmp_path_factory.mktemp("lake")
-    companies.store(Lake(data), [Company(one.code, one.name, None, one.sector) for one in story.companies()])
+    companies.store(Lake(data), story.companies())
     ingaflow.run(sample_files, data)
     return data

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ingaflow.errors import IngaflowError as IngaflowError
+    from ingaflow.pipeline.frames import crawl as crawl
     from ingaflow.pipeline.frames import extract as extract
     from ingaflow.pipeline.frames import product_terms as product_terms
     from ingaflow.pipeline.run import run as run
@@ -18,6 +19,7 @@ _HOMES = {
     "IngaflowError": "errors",
     "chain": "query.chain",
     "connect": "query.connection",
+    "crawl": "pipeline.frames",
     "exposure": "query.exposure",
     "extract": "pipeline.frames",
     "product_terms": "pipeline.frames",

@@ -31,7 +31,7 @@ def print_totals(lake: Lake) -> None:
     """The size of each table, the documents set aside, and any warnings."""
     with connect(lake.address) as connection:
         counts = " UNION ALL ".join(f"SELECT '{name}' AS \"table\", count(*) AS rows FROM {name}" for name in TABLES)
-        print(f"Tables in {lake.url('tables')}")
+        print(f"Tables in {lake.address}/tables")
         emit(connection.sql(counts).to_arrow_table(), "table")
         print_some(connection, "set-aside", "Documents set aside")
         for warning in warnings(connection):

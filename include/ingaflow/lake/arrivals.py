@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from ingaflow.lake.fingerprints import fingerprint
-from ingaflow.lake.raw import ARRIVALS, facts_as_json
+from ingaflow.lake.raw import ARRIVALS, FORGOTTEN, facts_as_json
 from ingaflow.lake.store import Lake
 from ingaflow.records import Arrival, Facts
 
@@ -61,7 +61,12 @@ def stored_files(lake: Lake) -> list[StoredFile]:
     for document_id, correction in sorted(lake.read_json(CORRECTIONS, {}).items()):
         for sha256 in correction["files"]:
             corrections[sha256][document_id] = as_facts(correction["facts"])
-    files = [_merge(list(origins.values()), corrections.get(sha256, {})) for sha256, origins in by_file.items()]
+    barred = lake.read_json(FORGOTTEN, {}).get("sources", ())
+    files = []
+    for sha256, origins in by_file.items():
+        # A file that a barred source brought stays when another source brought it too.
+        allowed = [row for row in origins.values() if row["source"] not in barred]
+        files.append(_merge(allowed or list(origins.values()), corrections.get(sha256, {})))
     return sorted(files, key=lambda file: (file.arrival.name, file.sha256))
 
 

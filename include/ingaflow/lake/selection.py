@@ -32,7 +32,7 @@ def selected_model(lake: Lake) -> Path | None:
         return None
     stored = f"models/{selected['version']}"
     if not lake.exists(stored):
-        raise IngaflowError(f"the selected model is gone from {lake.url(stored)}: run `ingaflow select` again")
+        raise IngaflowError(f"the selected model is gone from {lake.address}/{stored}: run `ingaflow select` again")
     if lake.is_local:
         return Path(lake.path(stored))
     copy = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ingaflow" / stored

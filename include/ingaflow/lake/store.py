@@ -1,5 +1,6 @@
 """Files in the data folder, local or remote. Every write appears whole or not at all."""
 
+import glob
 import io
 import json
 import os
@@ -54,8 +55,8 @@ class Lake:
         return f"{self.root}/{name}"
 
     def url(self, name: str) -> str:
-        """The address by which a connection from `duckdb()` reads a file."""
-        return self.path(name) if self.is_local else self.fs.unstrip_protocol(self.path(name))
+        """The address by which a connection from `duckdb()` reads a file. Only `name` may be a pattern."""
+        return f"{glob.escape(self.root)}/{name}" if self.is_local else self.fs.unstrip_protocol(self.path(name))
 
     def exists(self, name: str) -> bool:
         return bool(self.fs.exists(self.path(name)))

@@ -1,4 +1,4 @@
-"""The commands that store nothing, as Python calls that return DataFrames."""
+"""`extract`, `terms` and `crawl` as Python calls that return DataFrames."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ingaflow.errors import IngaflowError
+from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import TABLES
 from ingaflow.pipeline import extract as extraction
 from ingaflow.pipeline.settings import Settings
@@ -56,3 +57,22 @@ def product_terms(pages: Paths, *, model: str | Path | None = None) -> pd.DataFr
         for term in extract_terms(Path(page).read_bytes(), folder)
     ]
     return pd.DataFrame(rows, columns=["page", *(field.name for field in fields(Term))])
+
+
+def crawl(
+    companies: str | Path | None = None,
+    data: str | Path | None = None,
+    *,
+    feeds: str | Path | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """One collection pass; a row for each source that was asked. `options` are the fields of `Sources`."""
+    from ingaflow.pipeline import crawl as collection
+    from ingaflow.sources.outcomes import Outcome
+
+    lists = {name: Path(path) for name, path in (("companies", companies), ("feeds", feeds)) if path}
+    sources = collection.Sources.from_environment(**lists, **options)
+    if not sources.configured:
+        raise IngaflowError("no source is configured: give companies=, feeds= or edinet_key=")
+    outcomes = collection.crawl(Lake(data), sources).outcomes
+    return pd.DataFrame(map(asdict, outcomes), columns=[field.name for field in fields(Outcome)])

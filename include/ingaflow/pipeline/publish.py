@@ -10,7 +10,7 @@ from ingaflow.lake import partitions
 from ingaflow.lake.arrivals import stored_files
 from ingaflow.lake.fingerprints import code_version, fingerprint
 from ingaflow.lake.tables import CAUSAL_PAIRS, DOCUMENTS, FACTOR_SPANS, PRODUCT_TERMS, SENTENCES, UNDATED
-from ingaflow.pipeline import assemble, companies, pairs, products, read, workers
+from ingaflow.pipeline import assemble, companies, pairs, products, purge, read, workers
 from ingaflow.pipeline.catalogue import Catalogue, Shard
 from ingaflow.pipeline.progress import track
 from ingaflow.pipeline.settle import Quarter, Settlement, settle
@@ -33,6 +33,8 @@ def publish(catalogue: Catalogue, quarter: str | None = None) -> list[str]:
     with lake.lock("publish"):
         files = stored_files(lake)
         read.read(catalogue, files, Shard())
+        if purge.purge(catalogue, files):
+            read.read(catalogue, files := stored_files(lake), Shard())
         parts = catalogue.parts(files)
         products.find_terms(catalogue, parts)
         settlement = settle(catalogue, files)

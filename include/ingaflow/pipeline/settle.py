@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 
 from ingaflow.lake.arrivals import StoredFile
 from ingaflow.lake.fingerprints import code_version, fingerprint
-from ingaflow.lake.raw import FORGOTTEN
 from ingaflow.pipeline import products, repeats
 from ingaflow.pipeline.catalogue import Batch, Catalogue
 
@@ -36,20 +35,20 @@ def settle(catalogue: Catalogue, files: Collection[StoredFile]) -> Settlement:
     """The settlement of files that have all been read. It is kept until its inputs change."""
     lake, readings = catalogue.lake, catalogue.readings(files)
     if not readings:
+        lake.remove(SETTLED)
         return Settlement(None, {})
     current = [
         (file.key, readings[file.key].name, file.arrival.name, file.arrival.source, file.arrival.facts.corrects)
         for file in files
     ]
-    forgotten = lake.read_json(FORGOTTEN, {}).get("documents", [])
     code = code_version("pipeline/settle.py", "pipeline/settle.sql", "pipeline/repeats.py")
-    name = fingerprint(current, forgotten, code, catalogue.terms_version)
+    name = fingerprint(current, code, catalogue.terms_version)
     file = f"{SETTLED}/{name}/documents.parquet"
     quarters = lake.read_json(f"{SETTLED}/{name}/quarters.json")
     if quarters is None:
         batches = {batch.name: batch for batch in readings.values()}.values()
         table = pa.table(list(map(list, zip(*current, strict=True))), schema=_FILES)
-        quarters = _settle(catalogue, batches, table, forgotten, file)
+        quarters = _settle(catalogue, batches, table, file)
         lake.write_json(f"{SETTLED}/{name}/quarters.json", quarters)
     for other in set(lake.list(SETTLED)) - {name}:
         lake.remove(f"{SETTLED}/{other}/quarters.json")
@@ -58,7 +57,7 @@ def settle(catalogue: Catalogue, files: Collection[StoredFile]) -> Settlement:
 
 
 def _settle(
-    catalogue: Catalogue, batches: Collection[Batch], files: pa.Table, forgotten: list[str], out: str
+    catalogue: Catalogue, batches: Collection[Batch], files: pa.Table, out: str
 ) -> dict[str, dict[str, object]]:
     lake = catalogue.lake
     parts = [part for batch in batches for part in batch.parts]
@@ -70,7 +69,6 @@ def _settle(
         paths = [lake.url(catalogue.file(part.name, "documents")) for part in parts]
         connection.read_parquet(paths, hive_partitioning=False).create_view("readings")
         connection.register("files", files)
-        connection.register("forgotten", pa.table({"document_id": pa.array(forgotten, pa.string())}))
         connection.register("terms", pa.concat_tables([products.SCHEMA.empty_table(), *terms]))
         connection.execute("""
             CREATE TABLE pages AS

@@ -1,5 +1,6 @@
 """Worker processes. They are fresh interpreters, because pools that fork fail inside Celery tasks and threads."""
 
+import atexit
 import inspect
 import os
 import signal
@@ -187,9 +188,14 @@ def released() -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(IndexError):
-            while True:
-                _idle.pop().stop()
+        _stop_idle()
+
+
+@atexit.register
+def _stop_idle() -> None:
+    with suppress(IndexError):
+        while True:
+            _idle.pop().stop()
 
 
 def serve(handle: int, parent_pid: int) -> None:

@@ -1,0 +1,63 @@
+"""CeleryExecutor with PostgreSQL, Redis, two workers and the lake in an S3 store."""
+
+import os
+import time
+from unittest.mock import patch
+
+import psutil
+import psycopg
+import pytest
+
+import cluster
+import ingaflow
+from ingaflow.lake.tables import TABLES
+from ingaflow.sample import generate
+from local_airflow import airflow
+from tests.pipeline.lakes import differences
+
+pytestmark = pytest.mark.cluster
+
+
+def until(condition, seconds):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    return result
+
+
+def ask(query):
+    with psycopg.connect(os.environ["AIRFLOW__DATABASE__SQL_ALCHEMY_CONN"].replace("+psycopg", "")) as database:
+        return database.execute(query).fetchall()
+
+
+def busy(servers):
+    """The processes of a worker that is in the middle of a step."""
+    for name in cluster.WORKERS:
+        family = [process := psutil.Process(servers[name].pid), *process.children(recursive=True)]
+        if any("ingaflow.pipeline.workers" in " ".join(member.cmdline()) for member in family):
+            return family
+    return None
+
+
+def test_killing_a_worker_mid_run_changes_no_row(tmp_path, sample_files):
+    generate.filings(tmp_path / "inbox", 2200, 2015, 2016)
+    inputs = [tmp_path / "inbox", sample_files]
+    ingaflow.run(inputs, tmp_path / "direct")
+    settings = {
+        "INGAFLOW_INBOX": os.pathsep.join(map(str, inputs)),
+        "AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "45",
+    }
+    with patch.dict(os.environ, settings), cluster.cluster(tmp_path) as servers:
+        airflow("dags", "unpause", "link")
+        airflow("dags", "unpause", "ingest")  # which starts the latest season's run
+        until(lambda: len(ask("SELECT 1 FROM task_instance WHERE task_id = 'read' AND state = 'running'")) == 2, 600)
+        for process in until(lambda: busy(servers), 60):
+            process.kill()
+        runs = "SELECT dag_id, state FROM dag_run ORDER BY dag_id"
+        until(lambda: [state in ("success", "failed") for _, state in ask(runs)] == [True, True], 1200)
+
+        assert ask(runs) == [("ingest", "success"), ("link", "success")]
+        assert ask("SELECT max(try_number) FROM task_instance WHERE task_id = 'read'") == [(2,)]
+        assert differences("s3://lake/data", tmp_path / "direct") == dict.fromkeys(TABLES, 0)
+        assert len(ingaflow.exposure("猛暑", data="s3://lake/data")) > 0
