@@ -9,7 +9,7 @@ import pytest
 from ingaflow.japanese.normalize import normalize
 from ingaflow.japanese.sentences import MAX_SENTENCE
 from ingaflow.reading.files import read
-from tests.reading.pdfs import COVER, one, pdf
+from tests.reading.pdfs import COVER, pdf
 from tests.reading.test_markup import ATTACHMENT, SUMMARY, TDNET
 from tests.reading.test_records import lines, table
 
@@ -94,4 +94,4 @@ def test_jumbled_lines_on_a_page():
 
 
 def test_the_name_changes_nothing():
-    assert list(read(lines()[:-1].split(b"\n")[0], "a.pdf")) == [one(lines().split(b"\n")[0])]
+    assert list(read(lines(), "a.pdf")) == list(read(lines(), "b.csv"))

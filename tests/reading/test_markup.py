@@ -105,13 +105,11 @@ def test_an_edinet_zip_gives_risks_and_analysis_under_any_name(element, has_page
 
 
 def article(head):
-    story = (
-        "<p><ruby>青嵐<rt>せいらん</rt></ruby>製菓は、猛暑で氷菓が売れたため増産を決めた。工場は夜も動かす。</p>"
-        + "".join(
-            f"<p>第{n}工場でも人手を増やし、秋までの出荷に備える方針だと担当者は説明している。</p>" for n in range(6)
-        )
+    story = "<p><ruby>青嵐<rt>せいらん</rt></ruby>製菓は、猛暑で氷菓が売れたため増産を決めた。</p>" + "".join(
+        f"<p>第{n}工場でも人手を増やし、秋までの出荷に備える方針だと担当者は説明している。</p>" for n in range(6)
     )
-    return f"<html><head><title>氷菓を増産｜架空新聞</title>{head}</head><body><article>{story}</article><footer>2020年1月1日</footer></body></html>".encode()
+    body = f"<article>{story}</article><footer>2020年1月1日</footer>"
+    return f"<html><head><title>氷菓を増産｜架空新聞</title>{head}</head><body>{body}</body></html>".encode()
 
 
 def test_an_article_has_the_date_that_it_states_in_japan():
@@ -126,10 +124,10 @@ def test_an_articles_date_is_never_guessed():
 
 
 def test_any_other_page_keeps_its_prose_and_a_product_page_only_its_title():
-    page = f'<html><meta charset="Shift_JIS"><title>㈱髙嶺 ①のご案内</title><script>"無関係です。"</script><p>{UP}</p>'.encode(
+    page = f'<html><meta charset="Shift_JIS"><title>㈱髙嶺 ①</title><script>"別です。"</script><p>{UP}</p>'.encode(
         "cp932"
     )
-    assert (one(page).kind, one(page).title, texts(one(page))) == ("other", "(株)髙嶺1のご案内", [UP])
+    assert (one(page).kind, one(page).title, texts(one(page))) == ("other", "(株)髙嶺1", [UP])
     product = one(page, kind="product_page")
     assert (product.kind, product.status, product.reason, product.sentences) == ("product_page", "ok", None, ())
 

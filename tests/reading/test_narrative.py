@@ -86,6 +86,15 @@ def test_a_segment_ends_when_the_text_returns_to_the_whole_company():
     assert segments("（製氷事業）", UP, own, whole) == ["製氷事業", "製氷事業", None]
 
 
+def test_a_name_in_kana_is_a_segment():
+    assert segments(f"きのこ事業では、{UP}", "（おでん事業）", DOWN) == ["きのこ事業", "おでん事業"]
+
+
+def test_a_listed_reason_with_no_stop_is_a_sentence():
+    found = read("・製氷は、猛暑により３億円増益", UP)
+    assert [s.text for s in found] == ["製氷は、猛暑により3億円増益", UP]
+
+
 def test_notes_and_disclaimers_are_left_out():
     found = read(
         *("１．経営成績等の概況", UP, "（注）１．金額は税抜きです。", "２．端数は切り捨てています。"),

@@ -9,7 +9,7 @@ from ingaflow.reading.files import cover
 from tests.reading.pdfs import COVER, STATEMENTS, flow, one, pdf, placed, texts
 
 RESULTS = ["１．経営成績等の概況", "（１）当期の経営成績の概況"]
-LONG = "当期は記録的な暖冬となったことに加え、カカオ豆の価格が高止まりしたことから、主力の板チョコレートの採算が悪化しました。"
+LONG = "当期は記録的な暖冬に加え、カカオ豆の価格が高止まりしたことから、主力の板チョコレートの採算が悪化しました。"
 SHORT = "値上げにより増収となりました。"
 
 
@@ -55,6 +55,12 @@ def test_prose_in_a_table_follows_the_label_beside_it_though_headings_are_drawn_
     ]
 
 
+def test_the_labels_of_a_table_name_no_segment(read_pdf):
+    rows = ["売上高　　　1,200　　　3.5", "冷蔵", "売上高　　　300　　　1.5", "常温", "合計　　　1,500　　　3.1"]
+    body = [*RESULTS, "②セグメント別の業績", *rows, LONG, "〔菓子事業〕", "（国内）", SHORT]
+    assert placed(read_pdf(pdf(COVER, body))) == [(LONG, "results", None), (SHORT, "results", "菓子事業")]
+
+
 def test_two_columns_are_read_one_after_the_other(read_pdf):
     other = LONG.replace("暖冬", "長雨")
     page = flow(RESULTS) + flow([LONG * 2], top=700, width=21) + flow([other * 2], left=310, top=700, width=21)
@@ -68,11 +74,12 @@ def test_a_page_printed_sideways_reads_the_same(read_pdf):
 def test_overprinted_bold_is_read_once_and_repeated_digits_stay(read_pdf):
     line = "特需により利益は1,100百万円となりました。"
     bold = [(60.3, 700, "特需により"), (60, 700.3, line[:8])]
-    assert texts(read_pdf(pdf(COVER, flow(RESULTS) + [(60, 700, line), *bold]))) == [line]
+    assert texts(read_pdf(pdf(COVER, [*flow(RESULTS), (60, 700, line), *bold]))) == [line]
 
 
 def test_figures_drawn_in_a_later_pass_fall_into_place(read_pdf):
-    page = flow(RESULTS) + [
+    page = [
+        *flow(RESULTS),
         (60, 700, "増産により利益は"),
         (160, 700, "億円となりました。"),
         (60, 680, SHORT),

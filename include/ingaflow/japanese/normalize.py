@@ -17,7 +17,7 @@ _PAIRS = (
 _RADICALS = {pair[0]: pair[1] for pair in _PAIRS.split()}
 # Radicals, and characters that print as nothing: controls, soft hyphens, zero-width marks, lone surrogates.
 _ODD = re.compile("[\u2e80-\u2ef3⼾⾭⿈⿊\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
-_LATIN_GAP = re.compile(r"[A-Za-z0-9&.,][A-Za-z&]|[A-Za-z][0-9]")
+_LATIN_GAP = re.compile(r"[A-Za-zÀ-ÖØ-öø-ž0-9&.,][A-Za-zÀ-ÖØ-öø-ž&]|[A-Za-z][0-9]")
 _COMMA = re.compile(r"(?<![ -~]),|,(?![ -~])|(?<=[)%]),")
 
 

@@ -37,6 +37,9 @@ _KANA = re.compile("[ぁ-ん]")
 _ENDED = re.compile(r"(?:[。｡]|[ぁ-ん][.．])\s*(?:[)）」』]|[(（][^。]{0,60}[)）]|[※*＊注]\s?\w{0,2})?\s*$")
 _CLAUSE = re.compile(r"[はがを]|によ[りる]|[,，、].*\d|\d.*[，、]")
 _TOPIC = re.compile("(?:[はが]|により)[、，]")
+_OUTCOME = re.compile(r"(?:[増減][益収加少]|改善|悪化|を計上)\s*(?:[(（][^()（）]*[)）])?\s*$")
+_NAME = re.compile(r"\s*[^\sぁ-ん。、\d]{2,12}\s*")
+_GROUNDS = re.compile("により|主因に|に伴い|を受け|ことから|た結果")
 _OPENS_SENTENCE = re.compile(
     r"\s*(?:こ[のれう]|そ[のれうしこ]|ま[たず]|なお|さらに|わが|しかし|ただし|したがって|いわ|かかる|つ[ぎづ]|あわせ|お(?![りるけいよ]))"
 )
@@ -84,6 +87,11 @@ def has_ended(text: str) -> bool:
     return text.endswith("。") or bool(_ENDED.search(text[-70:]))
 
 
+def is_terse(text: str) -> bool:
+    """Whether `text` is a whole statement in the style of a list, with no stop: 鉱山は、価格の上昇により増益."""
+    return bool(_OUTCOME.search(text[-40:]) and _GROUNDS.search(text))
+
+
 def breaks_off(text: str, following: str) -> bool:
     """Whether the wording alone shows that `text` stops in the middle of a sentence that `following` carries on."""
     text = text.rstrip()
@@ -91,6 +99,8 @@ def breaks_off(text: str, following: str) -> bool:
         return False
     if _CONTINUES.match(following) and not _OPENS_SENTENCE.match(following):
         return len(text) > 12 and bool(_CLAUSE.search(text) or not starts_item(text))
+    if is_terse(text) or _NAME.fullmatch(following):
+        return False
     if "。" in text or text.endswith(("、", "，")):
         return True
     if starts_item(text) and len(text) < 60:

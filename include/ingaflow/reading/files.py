@@ -12,7 +12,7 @@ from ingaflow.reading.limits import MAX_DOCUMENT, Refusal, check_size
 from ingaflow.reading.records import GZIP, read_records, unzipped
 from ingaflow.records import Document, Kind
 
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<[!?a-zA-Z]")
+_MARKUP = re.compile(rb"(?i)^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<[!?a-z]|\n<(?:!doctype|html)")
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 
 
@@ -27,6 +27,7 @@ def read(
     """The documents of one file: itself, or its records. There is always one, and bad input raises nothing.
 
     `kind` is what the user says the file is; `columns` maps our column names to the headers of a file of records.
+    A reason does not repeat `name`, so that copies of one file give equal documents.
     """
     form = None
     count = 0
@@ -69,7 +70,7 @@ def _format(data: bytes) -> str:
         return "record" if b"xl/workbook" in data[-65536:] else "xbrl"
     if re.search(rb"(?:^|[\r\n\xbf\0])\s*%PDF-", start):
         return "pdf"
-    return "html" if _MARKUP.match(start.replace(b"\0", b"")) else "record"
+    return "html" if _MARKUP.search(start.replace(b"\0", b"")) else "record"
 
 
 def _read_whole(document: Document, data: bytes, pdf_reader: str, kind: Kind | None) -> Document:

@@ -30,9 +30,10 @@ _UNIT = re.compile(r"\(\s*(?:単位|%表示|[百千]万?円未満)[^)]*\)?")
 _FIGURES = re.compile(
     r"(?:[\s:…(]+[【<\[]?|(?<=事業)|(?<=部門))(?:連結)?(?:売上|営業[収利損]|受注|セグメント[利損]|[△▲+-]?\d[\d,.]*(?![\dA-Za-z,.]|\s?[年月四])).*"
 )
+_FIGURE_IN_BRACKETS = re.compile(r"^[\d△▲+-]|[円%]$|^[A-Z](?:-[A-Z])?$")
 _ABOUT = re.compile(r"(?:の?(?:業績|概況|状況|概要|経営成績|見通し)(?:の概況|等)?|について|:.*)$")
 _ASIDE = re.compile(r"(?<=.)\([^()]*\)$")
-_PHRASE = re.compile(r"[はがをにでと、。]|[ぁ-ん]{3}")
+_PHRASE = re.compile(r"[を、。]|[^ぁ-ん][はがにでと](?![ぁ-ん])|する|した|して|によ[るり]|における|ます")
 
 
 class Heading(NamedTuple):
@@ -65,6 +66,8 @@ def parse_heading(mark: Mark, text: str) -> Heading | None:
     role = next((role for pattern, role in _ROLES if wording(pattern).search(title)), None)
     if is_segment and not (role == "outlook" and "見通し" in title):
         role = None
+    if mark.style == "(" and not role and _FIGURE_IN_BRACKETS.search(title):
+        mark = Mark()  # (百万円) or (+3.5%) closes no heading in round brackets
     opening = not is_segment and role != "skipped" and bool(wording("opening").search(title))
     return Heading(mark, title, role, opening, name if is_segment or not role else None, is_segment)
 
@@ -83,9 +86,9 @@ def _segment_name(text: str) -> str | None:
     name = _ASIDE.sub("", squeeze(_FIGURES.sub("", text)))
     name = _ABOUT.sub("", name).replace("「", "").replace("」", "").strip("・-―─")
     plain = re.sub("および|その他の?|ならびに", "", name)
-    if not 2 <= len(name) <= 32 or name[0].isdecimal() and name[1] in "0123456789,.月年" or _PHRASE.search(plain):
+    if not 2 <= len(name) <= 32 or re.match(r"\d[\d,.月年]", name) or _PHRASE.search(plain):
         return None
-    if not name[0].isalnum() or wording("by_segment").search(name):
+    if not name[0].isalnum() or name.count("(") != name.count(")") or wording("by_segment").search(name):
         return None
     if wording("segment").search(name):
         return None if wording("no_business").search(name) else name

@@ -10,13 +10,11 @@ from ingaflow.japanese.encoding import decode
 from ingaflow.reading.blocks import Block
 from ingaflow.reading.limits import MAX_MARKUP, MAX_NESTING, Refusal, check_size
 
-_BLOCKS = frozenset(
-    "p div br h1 h2 h3 h4 h5 h6 li dt dd table tr td th caption section article blockquote pre hr".split()
-)
-_UNSEEN = frozenset("script style head noscript template rt rp svg select ix:header -comment".split())
+_BLOCKS = {"p", "div", "br", "hr", "li", "dt", "dd", "section", "article", "blockquote", "pre"}
+_BLOCKS |= {"h1", "h2", "h3", "h4", "h5", "h6", "table", "caption", "tr", "td", "th"}
+_UNSEEN = {"script", "style", "head", "noscript", "template", "rt", "rp", "svg", "select", "ix:header"}
 _CONTAINER = re.compile(r"<(/?)(?:div|table|section|ul|ol|dl|blockquote)(?=[\s>])(?![^<>]*/>)", re.IGNORECASE)
 _EMPTY_ELEMENT = re.compile(r"<(title|script|style|textarea|ix:\w+)\b([^<>]*)/>", re.IGNORECASE)
-_SOURCE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
 
 
 def page_text(data: bytes) -> str:
@@ -47,7 +45,7 @@ def blocks_of(root: LexborNode | None) -> Iterator[Block]:
             (node, tag), entering = path.pop(), False
         if tag in _BLOCKS:
             if (text := "".join(parts)).strip():
-                yield Block(_SOURCE_BREAK.sub("", text).strip(), cell=cells > 0)
+                yield Block(_unwrapped(text), cell=cells > 0)
             parts.clear()
             if tag in ("td", "th"):
                 cells += 1 if entering else -1
@@ -59,4 +57,9 @@ def blocks_of(root: LexborNode | None) -> Iterator[Block]:
             continue
         node = node.next
     if (text := "".join(parts)).strip():
-        yield Block(text.strip())
+        yield Block(_unwrapped(text))
+
+
+def _unwrapped(text: str) -> str:
+    """A line break in the markup is none in the text."""
+    return "".join(line.strip(" \t") for line in text.splitlines()).strip()

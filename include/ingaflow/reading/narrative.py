@@ -6,10 +6,10 @@ from functools import reduce
 
 from ingaflow.japanese.normalize import mend, squeeze
 from ingaflow.japanese.sentences import spans
-from ingaflow.reading.blocks import NOTE, Block, Mark, glue, has_ended, rejoined, split_mark, starts_item
+from ingaflow.reading.blocks import NOTE, Block, Mark, glue, has_ended, is_terse, rejoined, split_mark, starts_item
 from ingaflow.reading.headings import Heading, parse_heading
 from ingaflow.reading.outline import Outline
-from ingaflow.reading.run_in import peel, without_cells
+from ingaflow.reading.run_in import MAX_TITLES, peel, without_cells
 from ingaflow.reading.wording import wording
 from ingaflow.records import Section, Sentence
 
@@ -20,6 +20,8 @@ _REASON = re.compile("によ[りる]|ため|ことから|受け|伴|結果")
 _METHOD = re.compile("によ[りる].{0,12}(?:算出|算定|計算|表示|記載)|によるキャッシュ|ための|価格による")
 _NOTE_NUMBER = re.compile(r"^\s*(?:\d\d?(?![\d,年月%])[.):]?)?\s*")
 _PAST = re.compile("した[。.]")
+_COLUMN_HEAD = re.compile(r"\d[,.]\d|\d[%円]|[百千億]万?円|活動による|前回|今回")
+_TOTAL = re.compile("^(?:連結)?合?計|^連結")
 _FORMULA = re.compile(r"(?:比率|レシオ|年数)\s*:.*[/÷]")  # notes on ratios follow
 _PAGES_OF_STATEMENTS = 2  # read past the title of a statement, in case it only captioned a table
 
@@ -71,7 +73,7 @@ class _Reader:
             self._take_footnote(mend(text[note.end() :]), run)
             return True
         mark, text = split_mark(text)
-        if not _PROSE.search(text):
+        if not (_PROSE.search(text) or is_terse(text)):
             self._take_line(mark, text, block)
         elif self._closed_on is None:
             if block.summary and not self._opened:
@@ -84,7 +86,7 @@ class _Reader:
     def _take_contents(self, text: str) -> None:
         if heading := parse_heading(*split_mark(re.split("[…‥]|[・･.．·]{3}", text)[0])):
             self._contents.append(heading)
-        if not self._opened:  # what came before the contents was front matter
+        if heading and heading.role and not self._opened:  # what came before the contents was front matter
             self.sentences.clear()
             self._outline = Outline(self._section)
         self._unmarked.clear()
@@ -118,38 +120,45 @@ class _Reader:
             self._unmarked.append((heading, block.cell))
 
     def _enter(self, heading: Heading) -> None:
-        self._settle(cells=False)
+        self._settle(before_prose=False)
         self._outline.enter(heading)
         self._in_notes = False
 
-    def _settle(self, cells: bool) -> None:
-        """Enters the unmarked lines that head what follows. Of a table's cells only a lone segment's name does."""
+    def _settle(self, before_prose: bool) -> None:
+        """Enters those of the unmarked lines that head what follows, and are not the labels of a table."""
         unmarked, self._unmarked = self._unmarked, []
+        cells = [place for place, (_, cell) in enumerate(unmarked) if cell]
+        labels: list[Heading] = []  # of the table, that could name a segment
         named = False
-        for heading, cell in unmarked:
-            is_title = heading.role and not re.search(
-                r"\d[,.]\d|\d[%円]|[百千億]万?円|活動による|前回|今回", heading.title
-            )
-            if not cell and (is_title or wording("by_segment").search(heading.title)):
+        for place, (heading, cell) in enumerate(unmarked):
+            if cell or (cells and cells[0] < place < cells[-1]):
+                if self._outline.names_segment(heading):
+                    labels.append(heading)
+                elif _TOTAL.search(heading.title) and len(labels) > 1:
+                    labels.clear()  # that was the table of all segments
+            elif (heading.role and not _COLUMN_HEAD.search(heading.title)) or wording("by_segment").search(
+                heading.title
+            ):
                 self._outline.enter(heading._replace(mark=Mark("plain")))
-            elif not cell and self._outline.names_segment(heading):
+            elif self._outline.names_segment(heading):
                 self._outline.enter(heading)
                 named = True
-        names = {heading.name: heading for heading, cell in unmarked if cell and self._outline.names_segment(heading)}
-        if cells and not named and len(names) == 1:
-            self._outline.enter(names.popitem()[1])
+        # Prose in or under a table that names one segment only is about that segment.
+        if before_prose and not named and len({label.name for label in labels}) == 1:
+            self._outline.enter(labels[0])
 
     def _take_paragraph(self, mark: Mark, text: str, run: Sequence[Block]) -> None:
         if self._in_notes and mark.style in ("dot 1", "half 1"):
             self._take_footnote(text, run)
             return
-        title, rest = peel(mark, text)
-        while title and (heading := parse_heading(mark, title)):
+        for _ in range(MAX_TITLES):
+            title, rest = peel(mark, text)
+            if not (heading := parse_heading(mark, title)):
+                break
             if heading.mark.style or heading.is_segment:
                 self._take_line(mark, title, run[0]._replace(cell=False))
             mark, text = split_mark(rest)
-            title, rest = peel(mark, text)
-        self._settle(cells=True)
+        self._settle(before_prose=True)
         self._in_notes = False
         if self._outline.skipping or self._closed_on is not None or NOTE.match(text):
             return
@@ -185,15 +194,15 @@ def _is_qualitative(heading: Heading) -> bool:
 
 
 def _titles_table(heading: Heading) -> bool:
-    return (
-        heading.mark.style in ("dot 1", "round 1") and not heading.name or heading.title.startswith(("[参考", "(参考"))
-    )
+    numbered = heading.mark.style in ("dot 1", "round 1") and not heading.name
+    return numbered or heading.title.startswith(("[参考", "(参考"))
 
 
 def _is_boilerplate(sentence: str) -> bool:
     match = wording("boilerplate").search(sentence)
-    # 原料高により、予想を次のとおり修正いたしますのでお知らせします states a cause all the same.
-    return bool(match) and not (re.search("とお|通り|お知らせ|参照|ご覧", match[0]) and _REASON.search(sentence))
+    if match and re.search("とお|通り|お知らせ|参照|ご覧", match[0]):
+        return not _REASON.search(sentence)  # 原料高により、予想を次のとおり修正します states a cause all the same
+    return bool(match)
 
 
 def _sentences(text: str, run: Sequence[Block]) -> Iterator[tuple[str, int | None]]:
@@ -207,5 +216,9 @@ def _sentences(text: str, run: Sequence[Block]) -> Iterator[tuple[str, int | Non
             if not _REASON.search(piece):
                 continue
         sentence = squeeze(without_cells(split_mark(piece)[1] if start and starts_item(piece) else piece))
-        if len(sentence) > 4 and _KANA.search(sentence) and (has_ended(sentence) or _PROSE.search(sentence[-4:])):
+        if (
+            len(sentence) > 4
+            and _KANA.search(sentence)
+            and (has_ended(sentence) or _PROSE.search(sentence[-4:]) or is_terse(sentence))
+        ):
             yield sentence, run[0 if start < turn else min(turned, len(run) - 1)].page

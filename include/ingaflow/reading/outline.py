@@ -15,18 +15,11 @@ _WHEN = r"(?:当[^、。のは]{1,14}(?:の|における|に(?:おいて|おき�
 _SEGMENT_LEAD = re.compile(
     rf"{_CONNECTIVE}(?:[^、。]{{0,12}}別(?:では|に[見み](?:ると|ますと))、|この(?:ような|様な)[^、。]{{1,8}}、)?{_WHEN}"
     r"(?:[^、。はが]{0,40}?(?:の|である|とする|を行う|を営む|を担う|を展開する))??"
-    r"[「『]?(その他の?(?:事業)?|(?:[^ぁ-ん、。「」『』()]|および){2,30}?)[」』]?(事業|セグメント|部門)?(?:\([^()]{1,30}\))?"
-    r"(?:に(?:おきまして|おいて|つきまして|ついて|関しまして|関して|あって)|では|でも|は|における|の(?:売上|業績|受注|営業|経常|セグメント|当))"
+    r"[「『]?(その他の?(?:事業)?|[ぁ-ん]{2,5}(?<!の)(?=事業|部門)|(?:[^ぁ-ん、。「」『』()]|および){2,30}?)[」』]?(事業|セグメント|部門)?(?:\([^()]{1,30}\))?"
+    r"(?:に(?:おきまして|おいて|つきまして|ついて|関しまして|関して|あって)|では|でも|は|における|の(?:売上|業績|受注|営業[利損]|経常|セグメント|当))"
 )
-_SECTION_LEADS: tuple[tuple[Section, re.Pattern[str]], ...] = tuple(
-    (section, re.compile(f"{_CONNECTIVE}{_WHEN}(?:当社(?:グループ)?の)?(?:連結(?:ベースの)?)?{lead}"))
-    for section, lead in (
-        ("cash_flow", r"「?(?:(?:営業|投資|財務)活動(?:によ|の結果|に使用|で|から)|キャッシュ・?フロー|現金(?:及び|および)現金同等物[^、]{0,30}は)"),
-        ("financial_position", r"(?:財政状態|(?:総|純|流動|固定)?(?:資産|負債)(?:の部|合計|総額|の合計)?(?:は|につ|の残高))"),
-        ("outlook", r"(?:今後の(?:見通し|経済|景気)|(?:次期|来期|通期|下半?期|翌連結会計年度)(?:\([^()]*\))?の?(?:連結)?(?:業績)?(?:の?見通し|予想|につ|にお))"),
-        ("results", r"(?:(?:わが|我が)国(?:の)?経済は|世界経済は|経営成績(?:は|につ)|売上(?:高|収益)は)"),
-    )
-)  # fmt: skip
+_LEAD = re.compile(f"{_CONNECTIVE}{_WHEN}(?:当社(?:グループ)?の)?(?:連結(?:ベースの)?)?")
+_LED_SECTIONS: tuple[Section, ...] = ("cash_flow", "financial_position", "outlook", "results")
 _SUMMING_UP = re.compile(r"(?:以上|これら|上記|[こそ]の|こうした)(?:の?(?:結果|ような|こと)|により|から|を)")
 _SAME_SEGMENT = re.compile(
     r"(?:当|同|本|当該|この)(?:事業(?!年度)|セグメント|部門|分野|地域)|セグメント(?:利益|損失|売上)"
@@ -147,8 +140,9 @@ class Outline:
             del levels[alike[-1] :]
 
     def _follow_section(self, sentence: str, section: Section, starts_paragraph: bool) -> Section:
-        for led, lead in _SECTION_LEADS:
-            if lead.match(sentence):
+        lead = _LEAD.match(sentence)
+        for led in _LED_SECTIONS:
+            if lead and wording(f"{led}_lead").match(sentence, lead.end()):
                 returns = led != "results" or (section == "results" and self._lead_section != "outlook")
                 in_segment = self._levels[-1].segment and (led == "outlook" or not starts_paragraph)
                 if returns and not in_segment and not (section == "cash_flow" and not starts_paragraph):

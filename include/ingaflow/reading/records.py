@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import lru_cache
@@ -66,7 +67,7 @@ def _identify(row: Row) -> str:
     else:
         get = row.cells.get
         day = get("published_on", "")
-        text = get("text") or get("title", "")
+        text = unicodedata.normalize("NFC", get("text") or get("title", ""))
         key = f"{get('source', '')}\x1f{get('id', '')}\x1f{parse_date(day) or day}\x1f{text}".replace("\r\n", "\n")
         if code := get("company_code"):  # two companies can file the same text, with no id, on one day
             key += f"\x1f{parse_code(code) or code}"
@@ -100,7 +101,7 @@ def _document(row: Row, said_kind: Kind | None) -> Document:
         sentences = [Sentence(sentence) for sentence in split(text)] if prose else _filing_sentences(text, kind)
         if not sentences:
             status = "no_text"
-            faults.insert(0, f"no sentence of at most {MAX_SENTENCE} characters" if text else "no text")
+            faults.insert(0, f"no sentence of at most {MAX_SENTENCE} characters" if text else "no text under 'text'")
 
     document = Document(
         _identify(row),

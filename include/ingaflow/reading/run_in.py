@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ingaflow.reading.blocks import BRACKETS, NOTE, Block, Mark, split_mark
 
+MAX_TITLES = 5  # in a row at the start of one paragraph
 _NUMBERED = r"[(（][0-9０-９a-hａ-ｈ]{1,2}[)）]|[①-⑳]"
 _ANY_MARK = rf"{_NUMBERED}|[a-hａ-ｈイロハニ][.．]|[0-9０-９]{{1,2}}[)）.．](?![0-9０-９])|[＜<【［〔■●◆]"
 _BREAK = re.compile(
@@ -16,11 +17,15 @@ _SPACED = re.compile(
     r"([^\s、。]{1,40}?[^\s\dA-Za-z、。ぁ-ん,:]|[^\s。]{2,40}(?:について|状況|分析|実績|見通し))(?:\s*:\s*|\s+(?![\d(]))"
 )
 _DOUBLED = re.compile(r"([^\s、。]{2,30}?)(?:事業|部門|セグメント)?(?=\s*「?\1)")
-_NOUNS = "状況|概況|分析|概要|実績|業績|成績|状態|内容|情報|活動|課題|方針|戦略|見積り|仮定|要因|見通し|フロー|について|流動性"
+_NOUNS = (
+    "状況|概況|分析|概要|実績|業績|成績|状態|内容|情報|活動|課題|方針|戦略|"
+    "見積り|仮定|要因|見通し|フロー|について|流動性"
+)
 _TITLES = (
     re.compile(rf"[^。]{{2,60}}?(?:{_NOUNS}|等)(?={_ANY_MARK}|[(（][^)）\d]{{2,24}}[)）]|\s)"),
     re.compile(
-        r"[^。はがを]{2,50}?(?<![のる、・(たるに])(?=当(?:第|連結|期|事業|中間|四半期|社|セグメント|年度|グループ|部門)|文中|わが国|我が国)"
+        r"[^。はがを]{2,50}?(?<![のる、・(たに])"
+        r"(?=当(?:第|連結|期|事業|中間|四半期|社|セグメント|年度|グループ|部門)|文中|わが国|我が国)"
     ),
     re.compile(rf"[^。はがを]{{0,50}}(?:{_NOUNS})(?![ぁ-ん、・及並等(])"),
     re.compile(r"[^。、ぁ-ん]{1,30}?(?:事業|部門|セグメント)(?![ぁ-ん、・及並(年])|その他の?(?:事業)?(?![ぁ-ん])"),
@@ -33,6 +38,7 @@ _PARTICLE = re.compile(r"\s*(?:[はのをがにでとも、。]|及び|等)")
 _CELLS = re.compile(
     r"[\d%:](?:(?<=単位:)|,\d{4}|\.\d+[,.]\d|[△▲―]\d|%\d|(?:\s+[△▲]?\d[\d,.]*%?(?=\s)){2}|\s{3,}[△▲]?\d)"
 )
+_LONE_FIGURE = re.compile(r"^\s*[\d,億兆]+[百千億]万?円\s*\([^()]*\)\s*(?=[一-龥]|これ)")  # left over from a heading
 _LAST_CELL = re.compile(
     r"[^ぁ-ん、。]*(?:\s(?=[^\s\d年月百千億万円])|[\d%―-](?=[^\d\s,.%年月日四百千億万兆円期ぁ-ん、。A-Za-z])|[%円増減少加]\)(?=[^ぁ-ん、。]))"
 )
@@ -41,10 +47,13 @@ _LAST_CELL = re.compile(
 def flat_blocks(text: str) -> Iterator[Block]:
     """The paragraphs of a filing that is one run of text."""
     for piece in _pieces(html.unescape(text) if "&" in text else text):
-        while piece.strip():
-            cut = None if NOTE.match(piece) else _title_end(piece)
+        for _ in range(MAX_TITLES):
+            if NOTE.match(piece) or not (cut := _title_end(piece)):
+                break
             yield Block(piece[:cut])
-            piece = piece[cut:] if cut else ""
+            piece = piece[cut:]
+        if piece.strip():
+            yield Block(piece)
 
 
 def peel(mark: Mark, text: str) -> tuple[str, str]:
@@ -63,6 +72,7 @@ def peel(mark: Mark, text: str) -> tuple[str, str]:
 
 def without_cells(sentence: str) -> str:
     """A mended sentence less the table that stood before it."""
+    sentence = _LONE_FIGURE.sub("", sentence)
     *_, last = None, *_CELLS.finditer(sentence)
     if not last:
         return sentence

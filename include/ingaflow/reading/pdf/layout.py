@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from ingaflow.japanese.normalize import tight
-from ingaflow.reading.blocks import NOTE, Block, breaks_off, glue, has_ended, starts_item
+from ingaflow.reading.blocks import NOTE, Block, breaks_off, glue, has_ended, is_terse, starts_item
 from ingaflow.reading.pdf.pages import Line, Page, in_rows, join_row
 
 _MARGIN = 0.11  # of the page's height, at the top and at the bottom
@@ -158,6 +158,8 @@ def _wraps(lines: Sequence[Line], line: Line, edge: float, figures: bool) -> boo
         )
         return last.right > edge - last.size and not indented and _is_prose(line.text) and not starts_item(line.text)
     if len(lines) == 1 and _TITLE.fullmatch(last.text) and not _KANA.match(line.text):
+        return False
+    if line.text.startswith(tuple("・●■◆")) or (is_terse(last.text) and starts_item(line.text)):
         return False
     if not full:
         return not figures and breaks_off(last.text, line.text)

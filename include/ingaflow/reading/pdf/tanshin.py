@@ -69,7 +69,10 @@ def _tells(page: Page) -> bool:
 
 
 def _is_contents(page: Page) -> bool:
-    return page.text.count("。") < 8 and sum(bool(LEADER.search(line)) for line in page.text.splitlines()) > 2
+    """Some filers draw leaders in the tables of their narrative too."""
+    if page.text.count("。") >= 8 or (_PAST.search(page.text) and "目次" not in tight(page.text)):
+        return False
+    return sum(bool(LEADER.search(line)) for line in page.text.splitlines()) > 2
 
 
 def _pages_of_statements_first(entries: list[str]) -> int:
