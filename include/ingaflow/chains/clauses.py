@@ -3,15 +3,14 @@
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from ingaflow.chains.events import Event, moved, scope_of, settled
+from ingaflow.chains.events import UNLISTED, Event, moved, scope_of, settled
 from ingaflow.chains.items import items, without_figures
 from ingaflow.chains.vocabulary import Item, Words
 
 MOST_CHARACTERS = 1000
 _HOME = "日本"
 _FACETS = ("価格", "コスト", "需要", "売上", "市場")
-_UNLISTED = ("plain", "generic")
-_ON = Item("move", (), "on")
+_ON, _END = Item("move", (), "on"), Item("stop")
 
 
 def read_events(text: str) -> tuple[Event, ...]:
@@ -26,7 +25,7 @@ def _read(text: str) -> tuple[Event, ...]:
         found.pop()
     reader = _Reader()
     for position, item in enumerate(found, 1):
-        reader.take(item, found[position].role if position < len(found) else "")
+        reader.take(item, found[position] if position < len(found) else _END)
     reader.end_clause()
     if reader.topic and not reader.topic_is_used:
         reader.name(reader.topic, "main")
@@ -49,16 +48,17 @@ class _Reader:
     places: Words = ()
     topic_places: Words = ()
     last: list[Event] = field(default_factory=list)  # just made: the next movement is said of these
+    sources: list[Event] = field(default_factory=list)  # the X of XによるY: when Y ends, so does what X did
+    origins: list[Event] = field(default_factory=list)  # the X of Xから, which a recovery leaves behind
     touching: bool = False  # nothing but の has come since
     leading: Item | None = None  # the 旺盛な of 旺盛な需要
     past: bool = False
     own: bool = False
 
-    def take(self, item: Item, following: str) -> None:
+    def take(self, item: Item, following: Item) -> None:
         role = item.role
         if role == "word":
-            if self.touching:  # 猛暑関連の売場
-                _mark(self.last, "reason")
+            _mark(self.last, "reason")  # 猛暑関連の売場, 物価高に苦しむ
             self.phrase, self.last = self.phrase + item.words, []
         elif role == "event":
             self._event(item)
@@ -72,23 +72,36 @@ class _Reader:
             self._particle(role)
         elif role == "and":
             self._and(following)
+        elif role == "influence":
+            self._influence()
         elif role == "centre":
             self._name_phrases("reason")
         elif role in ("stop", "relative"):
-            if not (role == "relative" and self.leading):
-                self.end_clause(relative=role == "relative")
+            self._stop(role == "relative", following)
         elif role in ("past", "own"):
             setattr(self, role, True)
+        elif role == "year":
+            for event in self.events:
+                event.past = True
+            self.end_clause()
         elif role in ("expected", "before"):
             self._time(role)
         else:
             self._relate(role)
 
+    def _stop(self, relative: bool, following: Item) -> None:
+        if relative and self.leading:
+            return
+        # 値上がりした野菜 is about the vegetables, but 買い控える客 is about the thrift.
+        if relative and following.role == "word" and scope_of(following.words) != "generic":
+            _mark(self.last, "reason")
+        self.end_clause(relative)
+
     def end_clause(self, relative: bool = False) -> None:
         if self.phrase or self.held or self.listed:
-            self._close(self.leading or _ON)
+            self._close(_ON)
         self._name_oblique()
-        self.last, self.leading, self.places = [], None, ()
+        self.last, self.sources, self.origins, self.leading, self.places = [], [], [], None, ()
         if not relative:
             self.clause, self.past = len(self.events), False
 
@@ -108,24 +121,32 @@ class _Reader:
         self._name_phrases("main")
         self.last, self.touching, self.leading, self.places = self._add(event), True, None, ()
 
-    def _move(self, item: Item, following: str) -> None:
+    def _move(self, item: Item, following: Item) -> None:
+        for event in self.origins if item.kind == "back" else self.sources if item.kind in ("end", "eased") else ():
+            event.change("end")
         if self.phrase or (not self.last and (self.held or self.oblique or self.listed)):
             self._close(item)
         elif self.last:
             for event in self.last:
                 event.change(item.kind)
-        elif item.kind != "on" and following in ("relative", "word"):
-            self.leading = item
+                if event.phase == "ended":
+                    event.role = "main" if event.role == "influence" else event.role
+                    for source in self.sources:
+                        source.change("end")
+        elif following.role in ("relative", "word"):
+            # 旺盛な需要 says that demand is up, but 安い商品 does not say that prices fell.
+            self.leading = self.leading if item.kind == "on" or item.words == ("価格",) else item
         elif item.kind != "on":
             self._close(item)
 
     def _particle(self, role: str) -> None:
-        if self.leading and self.phrase:
+        if self.leading and self.phrase and role in ("oblique", "by"):
             self._close(self.leading)
         self.touching = False
         phrases = [*self.listed, self.phrase] if self.phrase else self.listed
         self.phrase, self.listed = (), []
         if role == "topic":
+            self.leading = None
             self.topic_places, self.places = self.places or self.topic_places, ()
             if phrases or (self.oblique and not self.last):
                 self.topic, self.topic_is_used, self.oblique = phrases or [self.oblique], False, ()
@@ -137,15 +158,22 @@ class _Reader:
             self.name(phrases[:-1], "reason")
             self.oblique = phrases[-1]
 
-    def _and(self, following: str) -> None:
+    def _and(self, following: Item) -> None:
         if self.leading and self.phrase:
             self._close(self.leading)
         self.touching = False
-        if following in ("move", "topic"):  # the と of 円安となり
+        if following.role in ("move", "topic"):  # the と of 円安となり
             return
         if self.phrase:
             self.listed.append(self.phrase)
         self.phrase, self.last = (), []
+
+    def _influence(self) -> None:
+        """The X of Xの影響 is named for what it does. It stays `last`, since its influence may be said to end."""
+        if self.phrase:
+            self._name_phrases("influence")
+        _mark([event for event in self.last if event.role == "main"], "influence")
+        self.touching = False
 
     def _time(self, role: str) -> None:
         if role == "expected" and self.phrase:
@@ -161,20 +189,25 @@ class _Reader:
         if self.leading and self.phrase:
             self._close(self.leading)
         self._name_phrases("main")
-        if role in ("but", "offset"):
+        if role in ("but", "offset", "if"):
             self.name(self.held, "main")
             self.held = []
-        for event in self.events[0 if role == "but" else self.clause :]:
-            if role == "rebound":
+        events = self.events[0 if role == "but" else self.clause :]
+        if role == "rebound":
+            for event in events:
                 event.phase = "rebound"
-            else:
-                _mark([event], "reason" if role == "because" else "aside")
-        self.last, self.places = [], ()
-        if role != "because":
-            self.clause, self.past = (self.clause if role == "rebound" else len(self.events)), False
+            self.past = False
+        elif role in ("because", "owing", "from"):
+            _mark(events, "reason")
+            self.sources, self.origins = (self.last if role == each else [] for each in ("owing", "from"))
+        else:
+            _mark(events, "aside")
+            self.clause, self.past = len(self.events), False
+        self.last, self.places = [], self.places if role == "from" else ()  # 中国からの観光客
 
     def _close(self, move: Item) -> None:
         """Make events of the waiting nouns, all moving one way."""
+        move = self.leading if self.leading and move.kind == "on" else move
         phrases = [*self.listed, self.phrase] if self.phrase else self.listed
         if self.held and phrases:
             phrases = [self.held[-1] + words for words in phrases]
@@ -190,7 +223,7 @@ class _Reader:
         # 食品やエネルギーの価格 is two prices.
         facet = phrases[-1][-1:] if len(phrases[-1]) > 1 and phrases[-1][-1] in _FACETS else ()
         for words in phrases:
-            if scope_of(words) in _UNLISTED:
+            if scope_of(words) in UNLISTED:
                 words += facet or move.words
             if words:
                 self.last += self._add(moved(("販売価格",) if words == move.words == ("価格",) else words, move.kind))

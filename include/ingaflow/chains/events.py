@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from ingaflow.chains.vocabulary import Words, vocabulary
 
-RISES, FALLS = ("up", "rise", "good", "better"), ("down", "fall", "bad", "worse")
+RISES, FALLS = ("up", "rise", "good", "better", "back"), ("down", "fall", "bad", "worse")
+UNLISTED = ("plain", "generic", "vague", "act")  # scopes that say nothing of whom a thing concerns
 _COSTS = ("コスト", "販管費", "失業", "損失", "人件費", "物流費", "仕入価格")
 _ARROWS = {"up": "↑", "down": "↓", "": ""}
 
@@ -17,7 +18,9 @@ class Event:
     direction: str = ""  # up, down, short, glut, swing…; empty for what just happens, or is only named
     phase: str = ""  # ended, rebound, before or absent; empty for the event itself
     place: str = ""  # empty in Japan
-    role: str = "main"  # a `reason` explains another event of the span; an `aside` is conceded or countered
+    # An `influence` is named for what it does, a `reason` explains another event of the span,
+    # and an `aside` is conceded, countered or supposed.
+    role: str = "main"
     expected: bool = False
     past: bool = False
     own: bool = False
@@ -40,7 +43,7 @@ class Event:
 
     def change(self, kind: str) -> None:
         """Apply a movement that is said of the event: 円安が進む leaves it as it is, and 円安が一服 ends it."""
-        if self.phase == "rebound" or kind == "on":
+        if self.phase in ("rebound", "before") or kind == "on":
             return
         if kind in ("absent", "late", "hard"):
             self.phase = "absent"
@@ -50,8 +53,9 @@ class Event:
             changed = moved(self.words, kind)
             self.words, self.direction = changed.words, changed.direction
         elif (
-            (kind in ("down", "fall") and self.direction != "down")  # 感染者の減少
-            or (kind == "better" and (self.direction != "up" or self.scope == "world"))  # 人手不足の改善
+            kind == "down"  # 感染者の減少, 不安が薄れる
+            or (kind == "fall" and self.direction != "down")
+            or (kind in ("better", "back") and (self.direction != "up" or self.scope == "world"))  # 人手不足の改善
             or (kind in ("bad", "worse") and self.direction == "up" and self.words[-1] not in vocabulary().burdens)
         ):
             self.phase = "ended"
@@ -67,14 +71,14 @@ def moved(words: Words, kind: str) -> Event:
     if kind in ("rise", "fall") and words[-1] in vocabulary().commodities:
         words += ("価格",)
     if kind in RISES or kind in FALLS:
-        inverse = kind in ("good", "better", "bad", "worse") and words[-1] in _COSTS
+        inverse = kind in ("good", "better", "back", "bad", "worse") and words[-1] in _COSTS
         return settled(words, "up" if (kind in RISES) != inverse else "down")
     if kind not in ("on", "absent", "end"):
         return settled(words, kind)
     if (event := settled(words, kind)).direction != kind:  # 人が集まらない
         return event
     event = settled(words, "")
-    if kind != "on" and not event.is_whole and event.scope not in ("plain", "generic"):  # 需要がない
+    if kind != "on" and not event.is_whole and event.scope not in UNLISTED:  # 需要がない
         return settled(words, "down")
     event.change(kind)
     return event

@@ -9,6 +9,7 @@ from ingaflow.japanese.tokens import Token, tokenize
 _FIGURES = re.compile(r"\([^()]*\)|[△▲]?(?:\d[\d,.]*[十百千万億兆]*)+(?:円|%|ポイント|ドル|倍|割)|[「」『』\s]")
 _PREDICATES = ("動詞", "形容詞", "助動詞")
 _NOUNS = ("word", "event", "place")
+_LINKING = ("skip", "because", "owing", "by", "and", "centre", "if")  # に伴う ends like a predicate, and is none
 _PARTICLES = {
     "は": Item("topic"),
     "が": Item("case"),
@@ -39,12 +40,16 @@ def items(text: str) -> list[Item]:
         elif last.surface in ("、", ","):
             if ending:
                 found.append(_STOP)
-            elif found and found[-1].role in (*_NOUNS, "move", "expected", "rebound"):
+            elif found and found[-1].role in (*_NOUNS, "move", "expected", "rebound", "influence"):
                 found.append(_AND)
-        elif item.role != "skip":
+        elif item.role == "by" and found and found[-1].kind in ("good", "bad"):  # 需要は旺盛で
+            found.append(_STOP)
+        elif ending.startswith("連体") and (item.role == "year" or last.surface == "中"):
+            found.append(item if item.role == "year" else _BUT)  # 落ち込んだ前年, 高値が続く中
+        elif item.role not in ("skip", "year"):
             if ending and item.role in (*_NOUNS, "own", "past"):
                 found.append(_RELATIVE if ending.startswith(("連体", "終止")) else _STOP)
-            elif ending == "て" and item.role == "move" and item.kind != "on":  # 円高もあって減少し
+            elif ending == "て" and item.role == "move" and item.kind not in ("on", "hard"):  # 円高もあって減少し
                 found.append(_STOP)
             found.append(item)
         ending = _ending(ending, item, last)
@@ -52,8 +57,10 @@ def items(text: str) -> list[Item]:
 
 
 def _ending(before: str, item: Item, token: Token) -> str:
-    if token.pos in _PREDICATES and (before or item.role not in ("skip", "because", "by", "and", "centre")):
-        return token.form
+    if token.pos in _PREDICATES and (
+        before or item.role not in _LINKING or (item.role, token.surface) == ("skip", "た")
+    ):
+        return "て" if token.pos == "動詞" and token.form.startswith("連用") else token.form
     if item.role == "move" and token.pos == "形状詞":  # 旺盛な需要
         return "連体"
     if before and token.pos2 == "接続助詞" and token.surface in ("て", "で"):
@@ -86,7 +93,7 @@ def _matches(tokens: list[Token]) -> Iterator[tuple[Item, Token]]:
 def _unlisted(token: Token, listed: Item | None, previous: Token | None) -> Item | None:
     if token.pos == "助詞":
         if token.pos2 == "接続助詞":
-            return _BUT if token.surface == "が" else listed if token.surface != "と" else _STOP
+            return {"が": _BUT, "と": Item("if")}.get(token.surface, listed)
         return _PARTICLES.get(token.surface, listed) if token.pos2 != "準体助詞" else None
     if token.pos == "接頭辞":  # the 高 of 高機能 is no movement
         return listed if listed and listed.role == "skip" else Item("word", (token.surface,))
@@ -112,9 +119,11 @@ def _negate(found: list[Item]) -> None:
         elif item.role == "offset":  # 原料高を吸収できず
             del found[position:]
             return
-        elif item.role not in ("topic", "case", "oblique", "by", "expected", "and"):
+        elif item.role not in ("topic", "case", "oblique", "by", "expected", "and", "influence"):
             break
-    if target is not None and found[target].kind in _NEGATED:
+    if target is not None and found[target].kind == "good" and found[-1].kind == "on":  # 良くならない
+        found.append(_ABSENT)
+    elif target is not None and found[target].kind in _NEGATED:
         found[target] = found[target]._replace(kind=_NEGATED[found[target].kind])
     else:
         found.append(_ABSENT)

@@ -50,7 +50,7 @@ def events_of_phrase(text: str) -> list[Event]:
     if len(text) > MOST_CHARACTERS:
         raise IngaflowError(f"a phrase has at most {MOST_CHARACTERS} characters, and this has {len(text)}")
     events = read_events(mend(text))
-    main = [event for event in events if event.role == "main"]
+    main = [event for event in events if event.role in ("main", "influence")]
     if not events:
         raise IngaflowError(f"{text!r} names no event or thing: give a phrase such as 猛暑, 円安 or 原材料価格の上昇")
     return main if any(event.is_whole for event in main) else list(events)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -12,7 +13,8 @@ import pyarrow as pa
 import xxhash
 
 from ingaflow.chains.clauses import read_events
-from ingaflow.chains.events import Event
+from ingaflow.chains.events import UNLISTED, Event, scope_of
+from ingaflow.japanese.tokens import tokenize
 from ingaflow.lake import partitions
 from ingaflow.lake.fingerprints import fingerprint
 from ingaflow.lake.store import Lake
@@ -22,8 +24,9 @@ Row = dict[str, Any]
 _CARRIED = ("is_repeat", "company_code", "company_name", "published_on", "fiscal_year_end", "segment")
 _SHARED = ("document_id", "sentence_id", "sign", "kind", "section", *_CARRIED)
 _BOOKS = ("financial_position", "cash_flow")
+_MOODS = ("景気", "先行き")
 _RESULTS = ("売上", "受注", "利益", "損失", "業績", "収入")
-_THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|情勢")
+_THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|情勢|先行き")
 _OWN_COST = re.compile("(?<!消)費|コスト|原価")
 _FORECAST = re.compile(
     r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
@@ -39,7 +42,7 @@ def sources(lake: Lake, quarter: str) -> str:
 
 def read_quarter(lake: Lake, quarter: str) -> pa.Table:
     pairs = partitions.read(
-        lake, CAUSAL_PAIRS, quarter, ("pair_id", "cause", "subject", "effect", "modality", *_SHARED)
+        lake, CAUSAL_PAIRS, quarter, ("pair_id", "cause", "subject", "effect", "modality", "confidence", *_SHARED)
     )
     spans = partitions.read(lake, FACTOR_SPANS, quarter, ("start_char", "text", "label", *_SHARED))
     spans = spans.sort_by([("sentence_id", "ascending"), ("start_char", "ascending")])
@@ -86,10 +89,12 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
     own_affairs = in_filing and not (_THE_ECONOMY.search(outcome) and not has_factors)
     own_cost = own_affairs and bool(_OWN_COST.search(outcome))
     said = {event.label for event in causes}
+    # Saying the cause again is no step, and 景気は良くなる is how any forecast ends.
+    idle = said | {event.label for event in effects if basis != "reported" and event.words[-1] in _MOODS}
     sides = {
         "cause": {event.label: (event, _scope(event, pair, own_affairs, False)) for event in causes},
         "effect": {
-            event.label: (event, None if event.label in said else _scope(event, pair, own_affairs, True, own_cost))
+            event.label: (event, None if event.label in idle else _scope(event, pair, own_affairs, True, own_cost))
             for event in effects
         },
     }
@@ -106,7 +111,7 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
         }
         for event, scope in sides[side].values():
             forecast = side == "effect" and basis != "reported"
-            yield _row(pair, event, side, basis, forecast) | about | {"scope": scope}
+            yield _row(pair, event, side, basis, _certainty(pair, side, forecast)) | about | {"scope": scope}
     on_results = own_affairs and any(event.words[-1] in _RESULTS for event in effects)
     if pair["company"] and pair["sign"] and on_results and not has_factors:
         yield from _factors(pair, f"{pair['cause']}により{outcome}", causes, basis)
@@ -123,14 +128,14 @@ def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
 def _factors(source: Row, text: str, events: Sequence[Event], basis: str) -> Iterator[Row]:
     reason = ""
     if source["sign"] == "+" and (remedy := _REMEDY.search(text)):  # 原料高を受けて値上げし: the good is the remedy's
-        countered = {event.label for event in read_events(text[: remedy.start()]) if event.role == "reason"}
+        countered = {event.label for event in read_events(text[: remedy.start()]) if event.role != "main"}
         events = [event for event in events if event.label not in countered]
     for event in {event.label: event for event in events if event.words}.values():
         # In 前年の猛暑で伸びた飲料が減り, the sign is not the heat's.
         if event.role != "aside" and not (event.past and not event.phase):
             about = {"sign": source["sign"], "other_event": reason, "scope": _scope(event, source, True, False)}
             yield _row(source, event, "factor", basis) | about
-            if event.role == "reason" and event.is_whole:
+            if event.role != "main" and event.is_whole:
                 reason = event.label
 
 
@@ -140,10 +145,16 @@ def _basis(source: Row, forecast: bool) -> str:
     return "outlook" if forecast or source["section"] == "outlook" else "reported"
 
 
-def _row(source: Row, event: Event, side: str, basis: str, forecast: bool = False) -> Row:
-    weight = 0.9 if event.role == "reason" and side != "factor" else 1.0
-    weight *= 0.9 if event.expected or event.past or forecast else 1.0
-    weight *= 0.95 if event.scope in ("plain", "generic") else 1.0
+def _certainty(pair: Row, side: str, forecast: bool) -> float:
+    """A long span is about more than one event, and is more often cut or read wrongly."""
+    brevity = 1 - 0.002 * min(max(len(pair[side]) - 20, 0), 75)
+    return brevity * (0.8 + 0.2 * (pair["confidence"] or 1)) * (0.95 if forecast else 1)
+
+
+def _row(source: Row, event: Event, side: str, basis: str, weight: float = 1.0) -> Row:
+    weight *= 0.9 if event.role == "reason" and side != "factor" else 1.0
+    weight *= 0.9 if event.expected or event.past else 1.0
+    weight *= 0.95 if event.scope in UNLISTED else 1.0
     return source | {
         "pair_id": None,
         "side": side,
@@ -162,19 +173,30 @@ def _row(source: Row, event: Event, side: str, basis: str, forecast: bool = Fals
 
 def _scope(event: Event, pair: Row, own_affairs: bool, is_effect: bool, own_cost: bool = False) -> str | None:
     """Whether anyone can mean the same event, or only the same company, or nobody: 増収 alone says too little."""
-    kind, narrowed = event.scope, len(event.words) > 1
-    if kind == "result" or event.phase == "before" or (kind in ("sales", "market", "generic") and not narrowed):
+    kind = event.scope
+    narrowed = any(scope_of((word,)) != "vague" for word in event.words[:-1])
+    if kind in ("result", "vague", "generic") or event.phase == "before":
         return None
-    if not event.is_whole and not (narrowed and kind == "plain"):
+    if not narrowed and kind in ("sales", "market"):
+        return None
+    if not event.is_whole and not (narrowed and _is_act(event.words[-1])):
         return None
     if kind == "world":
         return "public"
     if kind in ("public", "mixed", "market"):
-        internal = event.own or (is_effect and own_affairs and (own_cost or kind != "public"))
+        internal = is_effect and own_affairs and (own_cost or kind != "public")
+    elif event.direction in ("short", "glut"):
+        internal = is_effect and own_affairs
     else:
-        scarce = event.direction in ("short", "glut")
-        internal = event.own or (own_affairs and (is_effect or not scarce)) or not (narrowed or scarce)
-    return "public" if not internal else "company" if pair["company"] else None
+        internal = own_affairs or kind == "house" or not narrowed
+    return "public" if not (internal or event.own) else "company" if pair["company"] else None
+
+
+@lru_cache(maxsize=50_000)
+def _is_act(word: str) -> bool:
+    """Whether a noun names something done, so that 工場の閉鎖 is an event although nothing moves."""
+    kind = scope_of((word,))
+    return kind == "act" or (kind == "plain" and tokenize(word)[-1].pos3.startswith("サ変"))
 
 
 def _main(side: Sequence[tuple[Event, str | None]]) -> str:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import duckdb
 
 MOST_LINKS = 200_000
+_CROWD = 20
 
 
 class Node(NamedTuple):
@@ -157,6 +158,7 @@ class SameEvent:
         """Each pair by its best link, one pair for each claim, and one of each story before a second of any.
 
         A story is an event and what follows from it, or leads to it. Those that more documents tell come first.
+        One that a single document tells, of an event that many name, is most often a misreading, so it comes last.
         """
         order = f"age, score DESC, published_on {'ASC' if self.bounds.toward == 'effects' else 'DESC'}, pair_id"
         query = f"""
@@ -167,7 +169,8 @@ class SameEvent:
             claims AS (FROM best QUALIFY row_number() OVER (PARTITION BY claim ORDER BY {order}) = 1)
             SELECT pair_id, published_on, parent_id, score, event, if(other_event = '', 1, support), claim, path
             FROM claims JOIN support USING (event, other_event)
-            ORDER BY other_event = '', row_number() OVER (PARTITION BY event, other_event ORDER BY {order}),
+            ORDER BY other_event = '' OR support = 1 AND sum(1) OVER (PARTITION BY event) >= {_CROWD:d},
+                     row_number() OVER (PARTITION BY event, other_event ORDER BY {order}),
                      support * if(leads_on, 3, 1) DESC, {order}
             LIMIT {limit:d}
         """
