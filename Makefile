@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 FROM ?= 1998
 TO ?= 2016
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 export INPUT
 ifdef DATA
 export INGAFLOW_DATA := $(DATA)
@@ -55,7 +55,8 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet uv
 
 .venv/.runtime: requirements.txt pyproject.toml | $(BIN)/uv
-	$(INSTALL) --compile-bytecode -r requirements.txt -e .
+	$(INSTALL) -r requirements.txt -e .
+	$(BIN)/python -m compileall -q include
 	@touch $@
 
 # PyTorch goes through pip, which honours a wheel folder or an index that is configured for its CPU build.

@@ -38,7 +38,7 @@ def make_way(lake: Lake) -> None:
         aside = next(path for n in range(2, 1000) if not (path := aside.with_name(f"{ASIDE}-{n}")).exists())
     lake.write_json(_MARK, {"gives_way": False})
     aside.mkdir(exist_ok=True)
-    for name in ("tables", "raw", "catalogue"):
+    for name in {"tables", "raw", "catalogue"}.intersection(lake.list("")):
         shutil.move(lake.path(name), aside / name)
     Lake(aside).create()
     log.info("moved the fictional sample to %s, so that %s holds only your documents", aside, lake.address)
