@@ -12,6 +12,10 @@ _VALUE = {"GOOD": 1, "BAD": -1, "HARM": -1, "FLAT": 0}
 _DIRECTION = {"UP": 1, "DOWN": -1}
 _DENIAL_REACH = 9  # characters: 回復 には至ってい ない
 _LAST_YEAR = re.compile(r"\(前[^()]{0,14}は[^()]*\)")  # (前年同期は営業損失3億円)
+_TWO_LOSSES = re.compile(r"損失は?、?([0-9,兆億千百万]+円)\(前[^()]{0,14}は((?=[^()]*損失)[^()]*)\)[^、]*$")
+_BALANCE = re.compile(
+    "キャッシュ・フロー|[業資務]活動(?:の結果|により|による)|現金同等物|(?:総資産|純資産|負債|資産合計)(?:合計)?は"
+)
 _LOSS = re.compile("損失|赤字")
 _SIGNS: dict[int, Sign] = {1: "+", -1: "-", 0: ""}
 
@@ -24,8 +28,21 @@ def _words() -> tuple[re.Pattern[str], dict[str, str]]:
     return re.compile("|".join(sorted(classes, key=len, reverse=True))), classes
 
 
+def word_class(word: str) -> str | None:
+    """The class in sign_words.txt of the last listed word that this one holds."""
+    pattern, classes = _words()
+    found = pattern.findall(word)
+    return classes[found[-1]] if found else None
+
+
 def effect_sign(text: str) -> Sign:
     """The sign of a subject and its effect, written one after the other. The last thing said decides."""
+    if _BALANCE.search(text):
+        return ""
+    if losses := _TWO_LOSSES.search(text):
+        now, before = (results.parse(each).amount_yen for each in losses.groups())
+        if now and before:
+            return "+" if abs(now) < abs(before) else "-"
     last_year = _LAST_YEAR.search(text)
     if last_year:
         text = _LAST_YEAR.sub("", text)
@@ -36,7 +53,7 @@ def effect_sign(text: str) -> Sign:
         worth = _WORTH.get(name, worth)
         if name in _DIRECTION:
             value = _DIRECTION[name] * worth
-        elif name in _VALUE:
+        elif name in _VALUE and not (name == "HARM" and text.endswith("円の", 0, match.start()) and value):
             value = _VALUE[name]
         elif name == "ENDS":
             value = -(value or worth)

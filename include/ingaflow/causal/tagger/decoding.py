@@ -8,6 +8,7 @@ from ingaflow.causal.tagger import network as net
 from ingaflow.causal.tagger.phrases import POINTS, Phrases
 
 _LEAST_ANCHOR = 0.2
+_LEAST_FACTOR = -0.7  # log odds; a missed factor sentence costs more than an extra one
 _MOST_ANCHORS = 24  # in one sentence; bounds the pair graph's work on text that is all clues
 _NEAR = 0.25  # an end that moves by this share of a span's length leaves a Dice of about 0.8
 _BARRED = np.float32(-1e4)
@@ -20,7 +21,7 @@ class Candidates(NamedTuple):
     spans: np.ndarray  # [pair, 8]: cause, clue, effect, subject
     signs: np.ndarray  # indexes of network.SIGNS
     outlooks: np.ndarray
-    evidence: np.ndarray  # [pair, 4]: the chance of the anchor, cause start, effect start and effect end
+    evidence: np.ndarray  # [pair, 5]: chances of the anchor, cause start, effect start and effect end; whether implicit
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -86,6 +87,7 @@ def find_pairs(network: net.Network, encoded: net.Encoded, phrases: Phrases, bat
             effect_end - effect_start,
         ),
         near(end_logits, points, effect_end, effect_end - effect_start),
+        implicit,
     )
     reading = scores[each, end[:, 0] // POINTS]
     signs, outlooks = reading[:, net.SIGN].argmax(axis=1), reading[:, net.OUTLOOK] > 0
@@ -111,10 +113,11 @@ def _anchors(scores: np.ndarray, is_point: np.ndarray) -> tuple[np.ndarray, np.n
 
 
 def features(evidence: np.ndarray) -> np.ndarray:
-    """What confidence is a logistic function of: the log odds that all four parts are right, and each one's log."""
-    chances = np.clip(evidence.astype(np.float64), 1e-3, 0.999)
+    """What confidence is a logistic function of: the log odds that all four parts are right, each one's log, and
+    whether the pair is implicit."""
+    chances = np.clip(evidence[:, :-1].astype(np.float64), 1e-3, 0.999)
     joint = chances.prod(axis=1, keepdims=True)
-    return np.log(np.concatenate([joint / (1 - joint), chances], axis=1))
+    return np.concatenate([np.log(joint / (1 - joint)), np.log(chances), evidence[:, -1:]], axis=1)
 
 
 def confidences(evidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -124,7 +127,7 @@ def confidences(evidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def are_factors(scores: np.ndarray, real: np.ndarray) -> np.ndarray:
     """Which sentences of a batch are factor sentences."""
-    return _total(scores[:, :, net.IS_FACTOR] * real) > 0
+    return _total(scores[:, :, net.IS_FACTOR] * real) > _LEAST_FACTOR * real.sum(axis=1)
 
 
 def cut_factors(scores: np.ndarray) -> list[tuple[int, int, float]]:

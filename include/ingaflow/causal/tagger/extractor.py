@@ -13,13 +13,11 @@ import numpy as np
 from ingaflow import models
 from ingaflow.causal import factors, lexicon
 from ingaflow.causal.extractor import Narrative
-from ingaflow.causal.sign import effect_sign
-from ingaflow.causal.tagger import decoding, sentence_filter
+from ingaflow.causal.tagger import decoding, pairs, sentence_filter
 from ingaflow.causal.tagger import network as net
 from ingaflow.causal.tagger.phrases import Chunker, Passage, Phrases
-from ingaflow.causal.tagger.shapes import shape
 from ingaflow.errors import IngaflowError
-from ingaflow.records import Factor, Findings, Pair, Sentence, Span
+from ingaflow.records import Factor, Findings, Modality, Pair, Sentence, Span
 
 LONGEST = 1500  # characters; a longer sentence is read in pieces, and is no factor sentence
 FILES = ("trunk.onnx", "pair.onnx", "vocabulary.txt", "filter.npz", "settings.json")
@@ -32,9 +30,16 @@ class _Piece(NamedTuple):
     """A sentence, or a part of a very long one."""
 
     document: int
-    offset: int
+    shift: int
     passage: Passage
     wants_factors: bool
+
+
+class Chunk(NamedTuple):
+    """Findings, each after its document's number. A candidate has the evidence that its confidence comes from."""
+
+    candidates: list[tuple[int, Pair, list[float]]]
+    factors: list[tuple[int, Factor]]
 
 
 def passage(sentences: Sequence[Sentence], position: int) -> Passage:
@@ -72,51 +77,51 @@ class TaggerExtractor:
         return [list(islice(answers[each.kind == "news"], len(each.sentences))) for each in documents]
 
     def extract(self, documents: Sequence[Narrative], kept: Sequence[Sequence[bool]]) -> list[Findings]:
-        pairs: dict[int, list[Pair]] = defaultdict(list)
+        stated, implicit = self._least_confidence["stated"], self._least_confidence["implicit"]
+        found: dict[int, list[Pair]] = defaultdict(list)
         spans: dict[int, list[Factor]] = defaultdict(list)
-        for document, found, _ in self.candidates(documents, kept, self._least_confidence):
-            if isinstance(found, Pair):
-                pairs[document].append(found)
-            else:
-                spans[document].append(found)
+        for chunk in self.read(documents, kept):
+            for document, pair, _ in chunk.candidates:
+                if (pair.confidence or 0) >= (stated if pair.clue else implicit):
+                    found[document].append(pair)
+            for document, factor in chunk.factors:
+                spans[document].append(factor)
         findings = [Findings()] * len(documents)
-        for document in pairs.keys() | spans.keys():
-            findings[document] = Findings(tuple(pairs[document]), tuple(spans[document]))
+        for document in found.keys() | spans.keys():
+            findings[document] = Findings(pairs.without_rivals(found[document]), tuple(spans[document]))
         return findings
 
-    def candidates(
-        self, documents: Sequence[Narrative], kept: Sequence[Sequence[bool]], least_confidence: float
-    ) -> Iterator[tuple[int, Pair | Factor, list[float]]]:
-        """Each finding with its document's number and, for a pair, the evidence that its confidence comes from."""
-        pieces = _pieces(documents, kept)
-        while chunk := list(islice(pieces, _CHUNK)):
-            phrases = self._chunker.cut([piece.passage for piece in chunk])
-            wants_factors = np.array([piece.wants_factors for piece in chunk])
-            found, cut = [], {}
+    def read(self, documents: Sequence[Narrative], kept: Sequence[Sequence[bool]]) -> Iterator[Chunk]:
+        """The network's answers before any threshold, a thousand sentences at a time."""
+        queue = _pieces(documents, kept)
+        while pieces := list(islice(queue, _CHUNK)):
+            phrases = self._chunker.cut([piece.passage for piece in pieces])
+            wants_factors = np.array([piece.wants_factors for piece in pieces])
+            found, runs = [], {}
             for batch in _batches(phrases.lengths):
                 grid, real = phrases.grid(batch)
                 encoded = self._network.encode(phrases.features[grid], real.sum(axis=1))
                 if candidates := decoding.find_pairs(self._network, encoded, phrases, batch):
                     found.append(candidates)
                 for row in np.flatnonzero(wants_factors[batch] & decoding.are_factors(encoded.scores, real)):
-                    cut[batch[row]] = decoding.cut_factors(encoded.scores[row, 1 : encoded.lengths[row]])
-            if found:
-                yield from self._pairs(chunk, found, least_confidence)
-            for sentence in sorted(cut):
-                for factor in _factors(chunk[sentence].passage, phrases, sentence, cut[sentence]):
-                    yield chunk[sentence].document, factor, []
+                    runs[batch[row]] = decoding.cut_factors(encoded.scores[row, 1 : encoded.lengths[row]])
+            spans = [
+                (pieces[number].document, factor)
+                for number in sorted(runs)
+                for factor in _factors(pieces[number].passage, phrases, number, runs[number])
+            ]
+            yield Chunk(list(self._pairs(pieces, found)) if found else [], spans)
 
-    def _pairs(
-        self, chunk: list[_Piece], found: list[decoding.Candidates], least_confidence: float
-    ) -> Iterator[tuple[int, Pair, list[float]]]:
+    def _pairs(self, pieces: list[_Piece], found: list[decoding.Candidates]) -> Iterator[tuple[int, Pair, list[float]]]:
         joined = decoding.Candidates(*map(np.concatenate, zip(*found, strict=True)))
         confidences = decoding.confidences(joined.evidence, self._calibration).round(2)
         order = np.argsort(joined.sentences, kind="stable")
-        order = order[confidences[order] >= least_confidence]
         columns = (column[order].tolist() for column in (*joined, confidences))
-        for sentence, offsets, sign, outlook, evidence, confidence in zip(*columns, strict=True):
-            if pair := _pair(chunk[sentence], offsets, sign, outlook, confidence):
-                yield chunk[sentence].document, pair, evidence
+        for number, offsets, sign, outlook, evidence, confidence in zip(*columns, strict=True):
+            document, shift, sentence, _ = pieces[number]
+            modality: Modality = "outlook" if outlook else "actual"
+            if pair := pairs.build(sentence, shift, offsets, modality, net.SIGNS[sign], confidence):
+                yield document, pair, evidence
 
 
 def _pieces(documents: Sequence[Narrative], kept: Sequence[Sequence[bool]]) -> Iterator[_Piece]:
@@ -147,32 +152,6 @@ def _batches(lengths: np.ndarray) -> Iterator[np.ndarray]:
         size = savings.argmax() if savings.max() > 2 * _BATCH_COST else len(following)
         yield order[start : start + size]
         start += size
-
-
-def _pair(piece: _Piece, offsets: list[int], sign: int, outlook: bool, confidence: float) -> Pair | None:
-    text, previous, position = piece.passage
-    spans: list[Span | None] = []
-    for start, end in zip(offsets[::2], offsets[1::2], strict=True):
-        if start >= 0 and text[start] in " 「『":
-            start = _inside(text, start, end)
-        spans.append(Span(position, piece.offset + start, piece.offset + end) if 0 <= start < end else None)
-    cause, clue, effect, subject = spans
-    said = net.SIGNS[sign]
-    if (offsets[0] < 0 or offsets[4] < 0) and (length := len(previous.rstrip("。."))):
-        if offsets[0] < 0:
-            cause = Span(position - 1, 0, length)
-        else:
-            effect, said = Span(position - 1, 0, length), effect_sign(previous)
-    if cause is None or effect is None:
-        return None
-    pattern = shape(text[offsets[2] : offsets[3]], cause, clue, effect, subject)
-    return Pair(position, cause, clue, effect, subject, pattern, "outlook" if outlook else "actual", said, confidence)
-
-
-def _inside(text: str, start: int, end: int) -> int:
-    """A span's start, past a space or a quotation mark that the span does not close."""
-    closing = {"「": "」", "『": "』"}.get(text[start])
-    return start if closing and closing in text[start:end] else start + 1
 
 
 def _factors(sentence: Passage, phrases: Phrases, number: int, runs: list[tuple[int, int, float]]) -> Iterator[Factor]:

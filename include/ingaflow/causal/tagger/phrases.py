@@ -24,7 +24,7 @@ CONTENT_SLOTS, FUNCTION_SLOTS, TRAIT_SLOTS = 3, 5, 4
 TRAITS = 384  # word classes first, then punctuation from _MARKS, then the surroundings of a sentence from _CONTEXT
 _MARKS, _CONTEXT = 256, 264
 POINTS = 3  # point k of phrase i has the number i * POINTS + k
-NO_WORD, UNKNOWN, FIGURE = range(3)
+NO_WORD, UNKNOWN, FIGURE, HUNDREDS = range(4)
 
 _CHANGE = re.compile("増|減|上回|下回")
 
@@ -130,9 +130,11 @@ class Chunker:
         count = len(surfaces)
         words = np.fromiter(map(self._numbers.get, surfaces, repeat(UNKNOWN)), np.int32, count)
         classes = np.fromiter(map(self._classes.__getitem__, contexts), np.int32, count)
-        ends = np.fromiter(map(len, surfaces), np.int64, count).cumsum()
+        lengths = np.fromiter(map(len, surfaces), np.int64, count)
+        ends = lengths.cumsum()
         roles = self._roles(words, classes)
-        words[roles == Role.NUMBER] = FIGURE
+        figures = roles == Role.NUMBER
+        words[figures] = np.where(lengths[figures] == 3, HUNDREDS, FIGURE)  # 前期比103% is a rise, 前期比97% a fall
 
         joined = self._joins[np.roll(roles, 1), roles]
         heads = np.flatnonzero(~joined)

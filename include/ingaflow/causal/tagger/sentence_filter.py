@@ -11,7 +11,7 @@ import numpy as np
 
 ORDERS = 5
 BUCKETS = 1 << 18
-PAIRS, PAIRS_OR_FACTORS = range(2)  # the two tables of weights
+TABLES = PAIRS, PAIRS_OR_FACTORS = range(2)  # one table of weights for news, one for filings
 _MULTIPLIER = np.uint32(0x9E3779B1)
 _CHUNK = 1000  # sentences; keeps the arrays in the processor's cache
 

@@ -11,7 +11,7 @@ from ingaflow.causal.factors import change_size
 from ingaflow.causal.sign import effect_sign
 from ingaflow.causal.tagger import network as net
 from ingaflow.causal.tagger.extractor import LONGEST, passage
-from ingaflow.causal.tagger.phrases import POINTS, Chunker, Phrases
+from ingaflow.causal.tagger.phrases import POINTS, Chunker, Passage, Phrases
 from ingaflow.records import Factor, Pair, Span
 from ingaflow.training.labels import Labelled
 
@@ -19,7 +19,8 @@ UNLABELLED = -100  # PyTorch's ignore_index
 _OUTWEIGHED = 0.1  # the size of a factor that the result went against
 
 # Columns of Examples.pairs.
-SENTENCE, ANCHOR, CAUSE_START, CLUE_END, EFFECT_START, EFFECT_END, SUBJECT_START, SUBJECT_END, SIGN, OUTLOOK = range(10)
+ANCHOR, CAUSE_START, CLUE_END, EFFECT_START, EFFECT_END, SUBJECT_START, SUBJECT_END = range(7)
+SIGN, SIGN_IS_SURE, OUTLOOK = range(7, 10)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,20 @@ def build(documents: Sequence[Labelled], chunker: Chunker) -> Examples:
     return examples
 
 
+def clause_signs(passages: Sequence[Passage], phrases: Phrases) -> np.ndarray:
+    """At the last phrase of each clause, the sign that the rule gives the clause."""
+    signs = np.full(len(phrases.starts), UNLABELLED)
+    ends_clause = np.diff(phrases.commas, append=0) != 0
+    ends_clause[phrases.first[1:] - 1] = True
+    for sentence, first, stop in zip(passages, phrases.first[:-1], phrases.first[1:], strict=True):
+        start = 0
+        for phrase in first + np.flatnonzero(ends_clause[first:stop]):
+            end = phrases.points[phrase, -1]
+            if not sentence.text.endswith("は", 0, end):  # a topic belongs to the clause after it
+                signs[phrase], start = net.SIGNS.index(effect_sign(sentence.text[start:end])), end
+    return signs
+
+
 def _usable(document: Labelled) -> Iterator[int]:
     for position, sentence in enumerate(document.sentences):
         if sentence.text.strip() and len(sentence.text) <= LONGEST:
@@ -87,23 +102,23 @@ def _pair_row(examples: Examples, sentence: int, document: Labelled, pair: Pair,
         net.STATED if pair.clue else net.IMPLICIT
     )
     return [
-        *(sentence, anchor, cause or clue, clue_end if pair.clue else UNLABELLED, *effect),
-        *(subject, subject_end if subject else UNLABELLED, _sign(document, pair, factors), pair.modality == "outlook"),
+        *(anchor, cause or clue, clue_end if pair.clue else UNLABELLED, *effect),
+        *(subject, subject_end if subject else UNLABELLED, *_sign(document, pair, factors), pair.modality == "outlook"),
     ]
 
 
-def _sign(document: Labelled, pair: Pair, factors: list[Factor]) -> int:
-    """The labelled sign or else the rule's, which counts only where the factor span around the effect agrees."""
+def _sign(document: Labelled, pair: Pair, factors: list[Factor]) -> tuple[int, bool]:
+    """The labelled sign or else the rule's, which is sure only where the factor span around the effect agrees."""
     if pair.effect.position != pair.position:
-        return UNLABELLED
+        return UNLABELLED, False
     if document.signed:
-        return net.SIGNS.index(pair.sign)
+        return net.SIGNS.index(pair.sign), True
     text = document.sentences[pair.position].text
     sign = effect_sign("".join(text[span.start : span.end] for span in (pair.subject, pair.effect) if span))
     for factor in factors:
         if factor.span.start < pair.effect.end <= factor.span.end:
-            return net.SIGNS.index(sign) if net.FACTOR_TAGS[_tag(factor)][1] == sign else UNLABELLED
-    return net.SIGNS.index(sign)
+            return (net.SIGNS.index(sign) if net.FACTOR_TAGS[_tag(factor)][1] == sign else UNLABELLED), True
+    return net.SIGNS.index(sign), False
 
 
 def _tag(factor: Factor) -> int:

@@ -1,17 +1,58 @@
 """The weights and thresholds of the sentence filter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from ingaflow.causal.tagger import sentence_filter
+from ingaflow.training.labels import Labelled
 
 _SCALE = 16  # weights are stored as 8-bit multiples of 1/16
+_LOSS = 0.005  # of held-out sentences; half of what is allowed, since new text loses more
+_ENOUGH = 200
 _BIAS = -6.0
 _BATCH, _EPOCHS, _RATE = 64, 3, 0.15
 
 
-def fit(texts: Sequence[str], chances: np.ndarray, seed: int) -> np.ndarray:
+class Table(NamedTuple):
+    weights: np.ndarray
+    threshold: int
+
+
+OPEN = Table(np.zeros(sentence_filter.BUCKETS, dtype=np.int8), 0)  # lets everything through
+
+
+def save(tables: Sequence[Table], folder: Path) -> None:
+    weights, thresholds = zip(*tables, strict=True)
+    np.savez_compressed(folder / "filter.npz", weights=np.stack(weights), thresholds=thresholds)
+
+
+def fit_table(training: Sequence[Labelled], held_out: Sequence[Labelled], table: int, seed: int) -> Table:
+    """With too few held-out sentences to say what a threshold would lose, the table lets everything through."""
+    wanted = [text for text, holds in _sentences(held_out, table) if holds]
+    rows = list(_sentences(training, table))
+    if len(wanted) < _ENOUGH or not rows:
+        return OPEN
+    texts, holds = zip(*rows, strict=True)
+    weights = _fit(texts, np.array(holds, dtype=float), seed)
+    return Table(weights, int(np.quantile(sentence_filter.scores(weights, wanted), _LOSS, method="lower")))
+
+
+def _sentences(documents: Sequence[Labelled], table: int) -> Iterator[tuple[str, bool]]:
+    for document in documents:
+        holding = {pair.position for pair in document.pairs}
+        if table == sentence_filter.PAIRS_OR_FACTORS:
+            if not document.is_filing:
+                continue
+            holding.update(factor.span.position for factor in document.factors)
+        for position, sentence in enumerate(document.sentences):
+            if position not in document.fragments:
+                yield sentence.text, position in holding
+
+
+def _fit(texts: Sequence[str], chances: np.ndarray, seed: int) -> np.ndarray:
     """Weights under which a sentence's odds of holding something are the sum of its characters' odds (AdaGrad)."""
     generator = np.random.default_rng(seed)
     weights, squares = np.zeros(sentence_filter.BUCKETS), np.full(sentence_filter.BUCKETS, 0.05)
@@ -30,10 +71,3 @@ def fit(texts: Sequence[str], chances: np.ndarray, seed: int) -> np.ndarray:
             squares[touched] += gradient**2
             weights[touched] -= _RATE * gradient / np.sqrt(squares[touched])
     return np.clip(np.round(weights * _SCALE), -127, 127).astype(np.int8)
-
-
-def threshold(weights: np.ndarray, texts: Sequence[str], loss: float) -> int:
-    """The highest threshold that loses at most this share of the texts. With none to go by, all pass."""
-    if not texts:
-        return int(np.iinfo(np.int16).min)
-    return int(np.quantile(sentence_filter.scores(weights, texts), loss, method="lower"))

@@ -10,16 +10,17 @@ from ingaflow.causal.tagger import network as net
 from ingaflow.causal.tagger.phrases import CONTENT_SLOTS, FUNCTION_SLOTS, POINTS, TRAIT_SLOTS, TRAITS, UNKNOWN
 
 COMMON_WORDS = 3000  # these have learned vectors; the others keep their pretrained ones
+GUESSED_WORDS = 1000
 _FUNCTION_WIDTH, _TRAIT_WIDTH = 20, 16
 
 
 @dataclass(frozen=True)
 class Shape:
-    inputs: int = 112
-    hidden: int = 80
+    inputs: int = 128
+    hidden: int = 112
     layers: int = 2
-    keys: int = 64
-    pair_hidden: int = 48
+    keys: int = 80
+    pair_hidden: int = 56
 
 
 class Tagger(nn.Module):
@@ -43,6 +44,9 @@ class Tagger(nn.Module):
         self.relations = nn.Embedding(net.RELATIONS, shape.keys)
         self.pair = _lstm(shape.keys, shape.pair_hidden)
         self.pointers = nn.Linear(2 * shape.pair_hidden, net.PAIR_COLUMNS)
+        # These two serve only in pretraining.
+        self.clause_signs = nn.Linear(2 * shape.hidden, len(net.SIGNS))
+        self.guesses = nn.ModuleList(nn.Linear(2 * shape.hidden, words * GUESSED_WORDS) for words in (1, 3))
         nn.init.zeros_(self.adjustments.weight)
         for table in self.functions, self.traits, self.relations:
             nn.init.normal_(table.weight, std=0.3)

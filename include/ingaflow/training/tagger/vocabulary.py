@@ -1,5 +1,6 @@
 """The tagger's words, and vectors for them from unlabelled text."""
 
+import logging
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,12 +8,14 @@ from itertools import groupby
 
 import numpy as np
 
-from ingaflow.causal.tagger.phrases import FIGURE, UNKNOWN, grammar
+from ingaflow.causal.sign import word_class
+from ingaflow.causal.tagger.phrases import FIGURE, HUNDREDS, UNKNOWN, grammar
 from ingaflow.japanese import tokens
 
-_RESERVED = ["", "<unknown>", "<figure>"]
+_RESERVED = ["", "<unknown>", "<figure>", "<hundreds>"]
+_SIGN_CLASSES = ("WANTED", "HARM", "COST", "NEUTRAL", "UP", "DOWN", "GOOD", "BAD")
 _MOST_WORDS = 30_000
-_WIDTH = 64
+_WIDTH = 56
 
 
 def _words(texts: Sequence[str]) -> list[list[str]]:
@@ -34,6 +37,7 @@ def learn(labelled: Sequence[str], unlabelled: Sequence[str], seed: int) -> tupl
     """Words, those common in the labelled text first, and their skip-gram vectors."""
     from gensim.models import Word2Vec
 
+    logging.getLogger("gensim").setLevel(logging.WARNING)
     near = _words(labelled)
     sentences = near + _words(unlabelled)
     sentences = [sentences[index] for index in np.random.default_rng(seed).permutation(len(sentences))]
@@ -49,4 +53,7 @@ def learn(labelled: Sequence[str], unlabelled: Sequence[str], seed: int) -> tupl
     found = trained[[words[number] for number in seen]]
     found -= found.mean(axis=0)
     vectors[seen] = found / (np.linalg.norm(found, axis=1, keepdims=True) + 1e-6) * 4
-    return words, vectors
+    vectors[HUNDREDS] = vectors[FIGURE]
+    # Vectors put 増加 beside 減少, and 売上 beside 費用. The sign rule's word classes tell them apart.
+    classes = [[name == each for each in _SIGN_CLASSES] for name in map(word_class, words)]
+    return words, np.concatenate([vectors, 2 * np.array(classes, dtype=np.float32)], axis=1)

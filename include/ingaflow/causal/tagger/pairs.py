@@ -1,0 +1,56 @@
+"""From decoded offsets to the pairs of one sentence."""
+
+import re
+from collections.abc import Sequence
+
+from ingaflow.causal.sign import effect_sign
+from ingaflow.causal.tagger.phrases import Passage
+from ingaflow.causal.tagger.shapes import shape
+from ingaflow.records import Modality, Pair, Sign, Span
+
+# Only a clue that points back can have the previous sentence as its cause.
+_POINTS_BACK = re.compile(
+    "こ[のれう]|そ[のれうこ]|以上|上[記述]|前[記述]|結果|従|したが|よって|かかる|だから|ですから|なので|ゆえ|故に"
+)
+_CLOSING = {"「": "」", "『": "』"}
+
+
+def build(
+    passage: Passage, shift: int, offsets: Sequence[int], modality: Modality, sign: Sign, confidence: float
+) -> Pair | None:
+    """The pair at the offsets of `decoding.Candidates`, which lie `shift` characters into their sentence."""
+    text, previous, position = passage
+    spans: list[Span | None] = []
+    for start, end in zip(offsets[::2], offsets[1::2], strict=True):
+        if start >= 0 and text[start] in " 「『" and _CLOSING.get(text[start], "\0") not in text[start:end]:
+            start += 1
+        spans.append(Span(position, shift + start, shift + end) if 0 <= start < end else None)
+    cause, clue, effect, subject = spans
+    words = text[offsets[2] : offsets[3]]
+    if (offsets[0] < 0 or offsets[4] < 0) and (length := len(previous.rstrip("。."))):
+        if offsets[4] < 0:
+            effect, sign = Span(position - 1, 0, length), effect_sign(previous)
+        elif _POINTS_BACK.match(words):
+            cause = Span(position - 1, 0, length)
+    if cause is None or effect is None:
+        return None
+    pattern = shape(words, cause, clue, effect, subject)
+    return Pair(position, cause, clue, effect, subject, pattern, modality, sign, confidence)
+
+
+def without_rivals(pairs: list[Pair]) -> tuple[Pair, ...]:
+    """Of two readings of one statement, the surer. `pairs` come in the order of their clues."""
+    kept: list[Pair] = []
+    for pair in pairs:
+        while kept and _are_rivals(kept[-1], pair):
+            pair = max(kept.pop(), pair, key=lambda each: each.confidence or 0)
+        kept.append(pair)
+    return tuple(kept)
+
+
+def _are_rivals(one: Pair, other: Pair) -> bool:
+    return _overlap(one.clue, other.clue) or (one.effect == other.effect and _overlap(one.cause, other.cause))
+
+
+def _overlap(one: Span | None, other: Span | None) -> bool:
+    return bool(one and other and one.position == other.position and one.start < other.end and other.start < one.end)
