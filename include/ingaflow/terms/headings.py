@@ -67,7 +67,8 @@ class Outline:
             return Heading(number, end, level, (), outermost.parent)
         if outermost.tag == "li" and (whole := outermost.parent) and whole.end > number + 1:
             is_loose = self.runs[number + 1].element is whole  # <li>被保険者</li>, and then its text
-            holder = whole if is_loose or (run.text[0], run.text[-1]) == ("【", "】") else holder
+            if (is_loose and len(run.text) <= 20) or (run.text[0], run.text[-1]) == ("【", "】"):
+                holder, is_title = whole, True
         if holder.end <= number + 1:
             return None
         mark = self._mark(number)
@@ -105,7 +106,8 @@ class Outline:
         if stands_out and len(run.text) <= 20 and following.text.endswith("。"):
             return True
         if other.first == number + 1 and other.tag in ("li", "th", "td", "dt") and own.tag != other.tag:
-            return own.tag not in _CELLS or holder is own  # it introduces a list or a table
+            is_figure = any(map(str.isdigit, run.text))
+            return not is_figure and (own.tag not in _CELLS or holder is own)  # it introduces a list or a table
         starts_card = self.offsets[number] - self.offsets[holder.first] <= 2  # after an icon or a number at most
         return starts_card and holder.tag not in ("ul", "ol", "tr", "body", *_CELLS)
 

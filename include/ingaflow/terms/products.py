@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ingaflow.japanese.normalize import fold
 from ingaflow.terms.blocks import Block, Page
 from ingaflow.terms.domain import Domain
 from ingaflow.terms.labels import LONGEST_LABEL, product_name, title_parts
@@ -17,9 +18,15 @@ _POSSIBLE = 0.02
 def block_products(page: Page, scores: np.ndarray, domain: Domain) -> Iterator[str | None]:
     """Each block's product: the nearest that it stands under, else the last one named, else the page's."""
     possible = {n: block for n, block in enumerate(page.blocks) if scores[n] >= _POSSIBLE and may_name(block)}
+    sure = [number for number in possible if scores[number] >= _SURE]
     # Among headings that name products, one with an unfamiliar name does too.
-    looks = Counter(_look(block) for n, block in possible.items() if scores[n] >= _SURE and block.role != "text")
-    names = {n: product_name(b.text) for n, b in possible.items() if scores[n] >= _SURE or looks[_look(b)] > 1}
+    looks = Counter(_look(possible[number]) for number in sure if possible[number].role != "text")
+    names = {
+        number: product_name(block.text)
+        for number, block in enumerate(page.blocks)
+        if (number in possible and scores[number] >= _SURE)
+        or (looks[_look(block)] > 1 and may_name(block) and (number in possible or _is_unfamiliar(block, domain)))
+    }
     latest = next(iter(names.values()), None) or _page_product(page, possible, scores, domain)
     for number, block in enumerate(page.blocks):
         if number in names and block.role != "header":
@@ -31,6 +38,11 @@ def may_name(block: Block) -> bool:
     """A link in a menu names another page's product, and a slogan names none."""
     is_menu = block.region not in ("", "header") or (block.link and block.tag not in HEADING_TAGS)
     return len(block.text) <= LONGEST_LABEL and not is_menu and not block.text.endswith(("。", "!", "?"))
+
+
+def _is_unfamiliar(block: Block, domain: Domain) -> bool:
+    text = fold(block.text)
+    return not domain.named(text) and not domain.marked(text)
 
 
 def _look(block: Block) -> tuple[str, str, int]:

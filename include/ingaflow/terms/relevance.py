@@ -22,11 +22,12 @@ def mentions_topic(html: str, domain: Domain) -> bool:
 
 def on_topic(page: Page, domain: Domain) -> bool:
     """Before scoring: the body keeps to the topic, and is no report about it."""
-    body = [block.text for block in page.blocks if _in_body(block)]
-    size = sum(map(len, body))
-    if domain.topic and sum(len(domain.topic.findall(text)) for text in body) < TOPIC_DENSITY * size:
+    body = [block for block in page.blocks if _in_body(block)]
+    prose = sum(len(block.text) for block in body if not block.columns)  # a long table of rates is all figures
+    if domain.topic and sum(len(domain.topic.findall(block.text)) for block in body) <= TOPIC_DENSITY * prose:
         return False
-    return sum(len(text) for text in body if domain.against.search(text)) < MOST_AGAINST * size
+    against = sum(len(block.text) for block in body if domain.against.search(block.text))
+    return against < MOST_AGAINST * sum(len(block.text) for block in body)
 
 
 def states_terms(page: Page, scores: np.ndarray, domain: Domain) -> bool:

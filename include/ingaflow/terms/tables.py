@@ -96,7 +96,8 @@ def _heads_columns(row: list[_Cell], below: list[_Cell], above: list[_Cell] | No
         return True
     if any(cell.marked for cell in filled):
         return len(row) > 2 and not any(cell.marked for cell in row[1:]) and _holds_amounts(below)
-    return len(row) > 2 or (_holds_amounts(below) and not any(map(str.isdigit, row[-1].text)))
+    is_corner = row[0].element.rowspan > 1 and row[-1].element.colspan > 1
+    return len(row) > 2 or is_corner or (_holds_amounts(below) and not any(map(str.isdigit, row[-1].text)))
 
 
 def _holds_amounts(row: list[_Cell]) -> bool:

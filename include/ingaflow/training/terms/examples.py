@@ -61,10 +61,9 @@ def read_page(path: Path) -> Page:
 
 
 def _label_files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
     folder = path / "terms" if (path / "terms").is_dir() else path
-    return [file for file in sorted(folder.glob("*.jsonl")) if file.name not in ("train.jsonl", "dev.jsonl")]
+    files = sorted(folder.glob("*.jsonl")) if folder.is_dir() else [path]
+    return [file for file in files if file.name not in ("train.jsonl", "dev.jsonl")]  # those label sentences
 
 
 def _read_terms(path: Path) -> list[Term]:

@@ -26,7 +26,9 @@ class TermScores:
         matches = match(found, labelled)
         self.values.add(len(matches), len(found), len(labelled))
         for term, label in matches:
-            self.products.add(dice(key(term.product or ""), key(label.product or "")) >= TIGHT_DICE, 1, 1)
+            self.products.add(
+                dice(key(term.product or ""), key(label.product or "")) >= TIGHT_DICE, bool(term.product), 1
+            )
             if label.condition:
                 self.conditions.add(_has_conditions(term, label), 1, 1)
                 self.exact_conditions.add(_has_conditions(term, label) and _has_conditions(label, term), 1, 1)
@@ -46,7 +48,7 @@ class TermScores:
             "precision": round(values.precision, 3),
             "recall": round(values.recall, 3),
             "f": round(values.f, 3),
-            **{name: round(tally.recall, 3) if tally.labelled else None for name, tally in shares.items()},
+            **{name: round(tally.recall, 3) if tally.found else None for name, tally in shares.items()},
         }
 
 

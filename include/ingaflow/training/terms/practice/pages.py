@@ -24,7 +24,9 @@ def other_pages(count: int, seed: int) -> list[Example]:
 def _product_page(page: Writer) -> str:
     if page.chance(0.06):
         body, title = sections.comparison(page), "商品の比較"
-    elif page.chance(0.22):
+    elif page.chance(0.1):
+        body, title = f"<h1>商品一覧</h1>{''.join(sections.catalogue(page) for _ in range(2))}", "商品一覧"
+    elif page.chance(0.18):
         body = "".join(_product(page, page.random.choice((0, 2)), 1, 3) for _ in range(page.random.randint(2, 3)))
         title = page.words.option("商品一覧|取扱商品|個人向けの保険|保険のご案内|法人のお客さま")
         body = f"<h1>{title}</h1>{body}"

@@ -127,24 +127,25 @@ def steps(page: Writer) -> str:
 
 
 def premiums(page: Writer) -> str:
-    unit = page.words.option("円|円|円| 円|")
+    unit, title = page.words.option("円|円|円| 円|"), page.heading(PREMIUM)
     corner, *classes = page.words.slot("classes").split(",")
-    title = page.heading(PREMIUM)
-    columns = page.random.choice((["男性", "女性"], page.words.slot("plans").split(",")[:2], [title]))
-    rows = [
-        [
-            row,
-            *(
-                page.say(page.words.slot("fee").replace("円", unit), PREMIUM, [row] if c == title else [row, c])
-                for c in columns
-            ),
-        ]
-        for row in classes
-    ]
-    over = page.heading(PREMIUM) if len(columns) > 1 and page.chance(0.4) else ""
+    columns = page.random.choice((["男性", "女性"], page.words.slot("plans").split(",")[:2], []))
+    over = title if columns and page.chance(0.4) else ""
+
+    def table(*outer: str) -> str:
+        def fee(*conditions: str) -> str:
+            return page.say(page.words.slot("fee").replace("円", unit), PREMIUM, [*outer, *conditions])
+
+        rows = [[row, *([fee(row, column) for column in columns] or [fee(row)])] for row in classes]
+        return page.layout.table([corner, *(columns or [title])], rows, over=over)
+
+    if page.chance(0.3):
+        groups = page.words.slot(page.words.option("classes|plans")).split(",")[-2:]
+        body = page.layout.entries([(group, table(group)) for group in groups])
+    else:
+        body = table()
     note = [f"※{text}" for text in page.values("保険料決定の仕組み", 1, "long")] if page.chance(0.4) else []
-    body = page.layout.table([corner, *columns], rows, over=over) + page.layout.paragraphs(note)
-    return page.layout.section(page.title(PREMIUM), body)
+    return page.layout.section(page.title(PREMIUM), body + page.layout.paragraphs(note))
 
 
 def summary(page: Writer) -> str:
@@ -202,6 +203,17 @@ def comparison(page: Writer) -> str:
     columns = [[page.name_product(), *(page.values(name, 1)[0] for name in attributes)] for _ in range(3)]
     head, *rows = zip(["", *map(page.heading, attributes)], *columns, strict=True)
     return page.layout.table(head, rows)
+
+
+def catalogue(page: Writer) -> str:
+    """A few products of one purpose, a card for each."""
+    cards = []
+    for _ in range(page.random.randint(1, 3)):
+        title = page.name_product()
+        body = page.layout.paragraphs([page.say(page.words.lines(page.kind["about"])[0])])
+        facts = [(page.heading(name), page.layout.paragraphs(page.values(name, 1))) for name in page.attributes(0, 2)]
+        cards.append(f"<div><h3>{title}</h3>{body}{page.layout.entries(facts)}</div>")
+    return f"<h2>{page.words.slot('purpose')}</h2>{''.join(cards)}"
 
 
 def faq(page: Writer) -> str:
