@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 import duckdb
 from fastapi.testclient import TestClient
@@ -18,30 +19,31 @@ import ingaflow
 from ingaflow.web.app import create_app
 
 WORDS = ("円安", "天候不順", "台風")
-ROUNDS = 3
+ROUNDS = 2
 
 
 def measure(data: str | Path) -> dict[str, float]:
     """Each query's time over the LIKE's, as the median over the words.
 
-    The LIKE opens a connection and fetches the matching rows of `causal_pairs` into a DataFrame.
+    The LIKE only counts its matches, which is the least that it can do. A search for all rows alone is set against a
+    LIKE that fetches them too.
     """
     pairs = f"read_parquet('{Path(data)}/tables/causal_pairs/*/*.parquet')"
     client = TestClient(create_app(data), "http://localhost")
 
-    def like(word: str) -> object:
+    def like(columns: str, word: str) -> object:
         with duckdb.connect() as connection:
-            return connection.sql(f"SELECT * FROM {pairs} WHERE cause LIKE '%{word}%'").df()
+            return connection.sql(f"SELECT {columns} FROM {pairs} WHERE cause LIKE '%{word}%'").df()
 
     def page(address: str, word: str) -> object:
         return client.get(address.format(word=word)).raise_for_status()
 
-    busiest = f"SELECT mode(company_code), any_value(document_id) FILTER (company_code IS NOT NULL) FROM {pairs}"
-    ((code, document),) = duckdb.sql(busiest).fetchall()
+    busiest = "mode((company_code, company_name)), max(document_id)"
+    (((code, name), document),) = duckdb.sql(f"SELECT {busiest} FROM {pairs} WHERE company_code IS NOT NULL").fetchall()
     addresses = {
         "search": "/?cause={word}",
         "search, no filter": "/",
-        "search by company": f"/?company={code}",
+        "search by company": f"/?company={quote(name)}",
         "companies": "/companies",
         "company": f"/company/{code}",
         "document": f"/document/{document}",
@@ -51,21 +53,22 @@ def measure(data: str | Path) -> dict[str, float]:
         "coverage": "/coverage",
     }
     works: dict[str, Callable[[str], object]] = {
-        "search": lambda word: ingaflow.search(word, data=data),
         "search, newest 50": lambda word: ingaflow.search(word, limit=50, data=data),
         "chain, four rounds": lambda word: ingaflow.chain(word, depth=4, data=data),
         "exposure": lambda word: ingaflow.exposure(word, data=data),
         **{f"page: {name}": partial(page, address) for name, address in addresses.items()},
     }
-    bare = {word: _seconds(like, word) for word in WORDS}
-    return {
-        name: round(statistics.median(_seconds(work, word) / bare[word] for word in WORDS), 2)
-        for name, work in works.items()
-    }
+    counting, fetching = ({word: _seconds(partial(like, each), word) for word in WORDS} for each in ("count(*)", "*"))
+    ratios = {"search, all rows": _ratio(partial(ingaflow.search, data=data), fetching)}
+    return ratios | {name: _ratio(work, counting) for name, work in works.items()}
+
+
+def _ratio(work: Callable[[str], object], bare: dict[str, float]) -> float:
+    return round(statistics.median(_seconds(work, word) / seconds for word, seconds in bare.items()), 2)
 
 
 def _seconds(work: Callable[[str], object], word: str) -> float:
-    """The best of a few rounds, which leaves out imports and a cold disk."""
+    """The best of the rounds, which leaves out imports and a cold disk."""
     times = []
     for _ in range(ROUNDS):
         start = time.process_time()

@@ -42,6 +42,8 @@ def lake(tmp_path_factory):
         ({"cause": "猛暑", "date_from": "2014-08-07", "date_to": "平成26年11月5日"}, "tea2-0 gas1-0"),
         ({"cause": "猛暑", "date_to": "2014-08"}, "gas1-0 tea1-0"),
         ({"date_from": "2015"}, "motor1-0"),
+        ({"cause": "円安", "kind": "filing"}, "motor1-0 tea1-1"),
+        ({"cause": "円安", "kind": "news"}, "news1-0"),
         ({"section": "outlook"}, "tea2-2"),
         ({"modality": "Outlook"}, "tea2-2"),
         ({"cause": "猛暑", "sign": "-"}, "gas1-0"),

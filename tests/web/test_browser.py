@@ -119,3 +119,14 @@ def test_no_page_is_wider_than_a_phone(page):
     for view in ("/", "/companies", "/company/9901", "/topic?q=猛暑", "/chain?q=円安", "/products", "/coverage"):
         page.goto(view)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, view
+
+
+def test_a_failed_expansion_says_so_and_can_be_tried_again(browser, address):
+    page = browser.new_page(base_url=address, locale="en-GB")
+    page.goto("/chain?q=円安")
+    page.route("**/branch?*", lambda route: route.abort(), times=1)
+    page.get_by_text("Look for more").first.click()
+    expect(page.get_by_role("alert")).to_contain_text("Click again")
+    page.locator(".grow", has_text="小麦の価格").click()
+    expect(page.locator(".grow", has_text="パンの価格")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)

@@ -87,7 +87,7 @@ def test_a_company_page_shows_what_is_new_and_each_period_by_segment(client):
     assert texts(new, ".factor") == ["長雨により", "暖冬により"]
     assert "FY 2015/3 Q2" in texts(latest, "h2")[0]
     assert texts(latest, "tbody th") == ["飲料事業", "農園事業", "Whole company outlook, risks"]
-    assert texts(latest, ".factor.positive") == ["猛暑により"]
+    assert texts(latest, ".factor.positive") == ["猛暑により said before"]
     assert texts(earlier, ".factor.negative") == ["営業利益は、円安により"]
 
 

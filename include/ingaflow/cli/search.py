@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser, argv: Sequence[str]) -> None:
     parser.add_argument("--from", dest="date_from", metavar="DATE", help="published on or after; a day, month or year")
     parser.add_argument("--to", dest="date_to", metavar="DATE", help="published on or before")
     parser.add_argument("--as-of", metavar="DATE", help="use nothing published later, and nothing undated")
+    parser.add_argument("--kind", help="filing, news, or one kind of filing, such as tanshin")
     parser.add_argument("--section", choices=get_args(Section), help="the part of the filing")
     parser.add_argument("--sign", metavar="{+,-,none}", help="good for the company, bad for it, or neither")
     parser.add_argument("--modality", choices=get_args(Modality), help="what happened, or what is forecast")

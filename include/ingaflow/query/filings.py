@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from ingaflow.query.filters import is_one_of
+from ingaflow.query.filters import FILINGS, is_one_of
 
 if TYPE_CHECKING:
     import duckdb
@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 
 def filings_of(connection: "duckdb.DuckDBPyConnection", code: str) -> pa.Table:
     """A company's readable filings, newest first. An undated one stands where its period ends."""
-    query = """
+    where = is_one_of("company_code", [code]) & is_one_of("kind", FILINGS)
+    query = f"""
         SELECT document_id, quarter, kind, published_on, fiscal_year_end, fiscal_quarter, sha256, format, reason
-        FROM documents
-        WHERE company_code = ? AND status = 'ok' AND kind NOT IN ('news', 'product_page', 'other')
+        FROM documents WHERE {where.sql} AND status = 'ok'
         ORDER BY coalesce(published_on, period_end) DESC NULLS LAST, period_end DESC NULLS LAST, document_id
     """
-    return connection.sql(query, params=[code]).to_arrow_table()
+    return connection.sql(query, params=where.values).to_arrow_table()
 
 
 def factors_of(connection: "duckdb.DuckDBPyConnection", code: str, filings: pa.Table) -> pa.Table:

@@ -12,13 +12,15 @@ from ingaflow.japanese.normalize import fold, mend
 from ingaflow.lake.partitions import quarter_of
 from ingaflow.lake.tables import CAUSAL_PAIRS, COMPANIES, DOCUMENTS, Table
 from ingaflow.query.companies import find_companies, in_sector
-from ingaflow.records import Modality, Section
+from ingaflow.records import Kind, Modality, Section
 
 if TYPE_CHECKING:
     import duckdb
 
 Day = date | str | None
 SIGNS = {"+": "+", "-": "-", "": "", "positive": "+", "negative": "-", "none": ""}
+FILINGS = tuple(kind for kind in get_args(Kind) if kind not in ("news", "product_page", "other"))
+KINDS = ("filing", *FILINGS, "news", "other")
 MOST_WORDS = 32
 _YEAR_OR_MONTH = re.compile(r"([12][0-9]{3})(?:年|[-/.年](0?[1-9]|1[0-2])月?)?")
 
@@ -87,6 +89,7 @@ class Filters:
     section: str | None = None
     sign: str | None = None
     modality: str | None = None
+    kind: str | None = None
 
     @property
     def tables(self) -> tuple[Table, ...]:
@@ -107,6 +110,9 @@ class Filters:
             found &= is_one_of("section", [_choice("section", self.section, get_args(Section))])
         if self.modality:
             found &= is_one_of("modality", [_choice("modality", self.modality, get_args(Modality))])
+        if self.kind:
+            kind = _choice("kind", self.kind, KINDS)
+            found &= is_one_of("kind", FILINGS if kind == "filing" else [kind])
         if self.sign is not None:
             found &= is_one_of("sign", [SIGNS[_choice("sign", self.sign, SIGNS)]])
         return found

@@ -23,11 +23,11 @@ def list_products(connection: "duckdb.DuckDBPyConnection") -> pa.Table:
 
 
 def terms_of(connection: "duckdb.DuckDBPyConnection", product_ids: Sequence[str]) -> pa.Table:
-    """The terms of those products. The attributes that most of them have come first."""
+    """The terms of those products. The attributes that most of them have come first, and figures before prose."""
     query = f"""
         SELECT attribute, product, condition, value, company_name, url, {_PRODUCT_ID} AS product_id
         FROM product_terms WHERE list_contains($1::VARCHAR[], product_id)
         ORDER BY count(DISTINCT product_id) OVER (PARTITION BY attribute) DESC,
-                 min(position) OVER (PARTITION BY attribute), attribute, list_position($1, product_id), position
+                 avg(length(value)) OVER (PARTITION BY attribute), attribute, list_position($1, product_id), position
     """
     return connection.sql(query, params=[list(product_ids)]).to_arrow_table()

@@ -43,15 +43,18 @@ def search(
     modality: str | None = None,
     limit: int | None = None,
     data: Data = None,
+    *,
+    kind: str | None = None,
 ) -> "pd.DataFrame":
     """The pairs that meet every condition, newest first.
 
     Each word of `cause` and of `effect` must occur, in any width or letter case; the effect includes its subject.
     `company` is a code, a name or a former name. `as_of` uses nothing published after that day, and nothing undated.
+    `kind` is a kind of document, or `filing` for any company filing.
     `attrs["total"]` counts all that match, and a warning is logged when `limit` leaves some out.
     """
     code_or_name = None if company is None else str(company)
-    filters = Filters(cause, effect, code_or_name, sector, date_from, date_to, as_of, section, sign, modality)
+    filters = Filters(cause, effect, code_or_name, sector, date_from, date_to, as_of, section, sign, modality, kind)
     found = search_lake(Lake(data).require(), filters, limit)
     frame: pd.DataFrame = found.rows.to_pandas()
     frame.attrs["total"] = found.total

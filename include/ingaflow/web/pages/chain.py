@@ -1,6 +1,8 @@
 """A chain as a tree that grows where it is clicked. The address lists the nodes that were opened."""
 
+from collections import Counter
 from functools import partial
+from itertools import dropwhile
 
 import pyarrow as pa
 from fastapi import APIRouter, Response
@@ -13,7 +15,7 @@ from ingaflow.web.visit import TEMPLATES, Refusal, Visit, Visiting
 router = APIRouter()
 WIDTHS = ("6", "12", "24")
 MOST_OPENED = 40
-_FIRST_DEPTH = 2
+_GLIMPSE = 2
 TEMPLATES.globals |= {"WIDTHS": WIDTHS}
 
 
@@ -27,8 +29,8 @@ def chain(visit: Visiting) -> Response:
     if len(opened) > MOST_OPENED:
         raise Refusal("many_opened", most=MOST_OPENED)
     walk = _walk(visit)
-    first = walk(**{kind: start[kind]}, depth=_FIRST_DEPTH)
-    links = first.to_pylist()
+    first = walk(**{kind: start[kind]}, depth=2)
+    links = _previewed(first.to_pylist())
     for pair_id in opened:
         links = _grown(links, pair_id, walk)
     if visit.wants_csv:
@@ -61,13 +63,23 @@ def _walk(visit: Visit) -> "partial[pa.Table]":
     )
 
 
+def _previewed(links: list[Row]) -> list[Row]:
+    """The first round whole, and a glimpse of the second, so that one busy node does not push the others off screen."""
+    shown: Counter[str] = Counter()
+    kept = []
+    for link in links:
+        shown[link["parent_pair_id"]] += 1
+        if link["depth"] == 1 or shown[link["parent_pair_id"]] <= _GLIMPSE:
+            kept.append(link)
+    return kept
+
+
 def _grown(links: list[Row], pair_id: str, walk: "partial[pa.Table]") -> list[Row]:
-    """The links, depth first, with one more round below a leaf."""
+    """The links, depth first, with a whole round below one node in place of what was there."""
     for place, link in enumerate(links, 1):
-        is_leaf = place == len(links) or links[place]["depth"] <= link["depth"]
-        if link["pair_id"] == pair_id and is_leaf:
+        if link["pair_id"] == pair_id:
             below = [row | {"depth": link["depth"] + 1} for row in walk(pair=pair_id, depth=1).to_pylist()]
-            return [*links[:place], *below, *links[place:]]
+            return [*links[:place], *below, *dropwhile(lambda row: row["depth"] > link["depth"], links[place:])]
     return links
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from ingaflow.lake.tables import CAUSAL_PAIRS, COMPANIES
 from ingaflow.query import evidence
-from ingaflow.query.filters import Filters, words_of
+from ingaflow.query.filters import KINDS, Filters, words_of
 from ingaflow.query.search import find_pairs
 from ingaflow.records import Modality, Section
 from ingaflow.web.visit import TEMPLATES, Refusal, Visiting
@@ -15,7 +15,8 @@ from ingaflow.web.visit import TEMPLATES, Refusal, Visiting
 router = APIRouter()
 PAGE_SIZE = 30
 MOST_CSV_ROWS = 100_000
-TEMPLATES.globals |= {"SECTIONS": get_args(Section), "MODALITIES": get_args(Modality)}
+_TEXTS = ("cause", "effect", "company", "sector", "kind", "section", "sign", "modality")
+TEMPLATES.globals |= {"KINDS": KINDS, "SECTIONS": get_args(Section), "MODALITIES": get_args(Modality)}
 
 
 @router.get("/")
@@ -24,7 +25,7 @@ def search(visit: Visiting) -> Response:
         date_from=visit.day("from"),
         date_to=visit.day("to", last=True),
         as_of=visit.day("as_of", last=True),
-        **{name: visit.text(name) for name in ("cause", "effect", "company", "sector", "section", "sign", "modality")},
+        **{name: visit.text(name) for name in _TEXTS},
     )
     with visit.connect([CAUSAL_PAIRS, COMPANIES, *evidence.TABLES]) as connection:
         condition = filters.condition(connection)

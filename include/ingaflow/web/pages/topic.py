@@ -25,8 +25,8 @@ def topic(visit: Visiting) -> Response:
         counts = mentions(connection, Filters(cause=text, date_from=since, as_of=as_of).condition(connection))
     if visit.wants_csv and visit.text("table") == "mentions":
         return visit.csv("mentions", counts)
-    basis = visit.text("basis") or BASES[0]
-    exposed = exposure_table(text, as_of=as_of, since=since, basis=basis, data=visit.lake.address)
+    basis, direct = visit.text("basis") or BASES[0], visit.text("reach") != "indirect"
+    exposed = exposure_table(text, as_of=as_of, since=since, basis=basis, direct=direct, data=visit.lake.address)
     if visit.wants_csv:
         return visit.csv("exposure", exposed)
     quarters, companies = counts.to_pylist(), exposed.to_pylist()

@@ -5,6 +5,7 @@ const graph = document.querySelector(".graph");
 function remember(node) {
   const withNode = (href) => {
     const address = new URL(href);
+    address.searchParams.delete("open", node);
     address.searchParams.append("open", node);
     return address;
   };
@@ -21,28 +22,34 @@ async function fetchBranch(node) {
   return new DOMParser().parseFromString(await response.text(), "text/html").body.firstElementChild;
 }
 
-graph?.addEventListener("click", async (event) => {
-  const toggle = event.target.closest(".grow")
-    ?? (event.target.closest("a, button") ? null : event.target.closest(".node")?.querySelector(".grow"));
-  if (!toggle || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  const link = toggle.closest(".link");
-  if (link.ariaBusy) return;
-  link.parentElement.querySelector(":scope > [role=alert]")?.remove();
-  if (link.nextElementSibling) {
-    link.nextElementSibling.hidden = toggle.ariaExpanded === "true";
-    toggle.ariaExpanded = !link.nextElementSibling.hidden;
-    return;
-  }
+async function open(link) {
+  const toggle = link.querySelector(".grow");
   link.ariaBusy = "true";
+  let branch;
   try {
-    link.after(await fetchBranch(toggle.dataset.node));
+    branch = await fetchBranch(toggle.dataset.node);
     toggle.ariaExpanded = "true";
     remember(toggle.dataset.node);
-    link.nextElementSibling.scrollIntoView({ block: "nearest", inline: "nearest" });
   } catch {
-    link.after(Object.assign(document.createElement("p"), { className: "end", role: "alert", textContent: graph.dataset.failed }));
-  } finally {
-    link.ariaBusy = null;
+    branch = Object.assign(document.createElement("p"), { className: "end", textContent: graph.dataset.failed });
+    branch.role = "alert";
   }
+  link.ariaBusy = null;
+  link.nextElementSibling?.remove();
+  link.after(branch);
+  branch.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+graph?.addEventListener("click", (event) => {
+  const { target } = event;
+  const more = target.closest(".more a");
+  const box = target.closest(":is(a, button):not(.grow)") ? null : target.closest(".link .node");
+  const link = more ? more.closest("ul").previousElementSibling : box?.parentElement;
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if (link.ariaBusy) return;
+  const below = link.nextElementSibling;
+  if (more || !below || below.role === "alert") return open(link);
+  below.hidden = !below.hidden;
+  link.querySelector(".grow").ariaExpanded = !below.hidden;
 });
