@@ -29,8 +29,10 @@ def test_a_table_is_short_and_says_so_while_a_script_gets_everything(tmp_path, c
     assert "50 of 60" in caplog.text
 
 
-def test_sql_reads_standard_input(capsys, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("SELECT sum(page) AS n FROM causal_pairs WHERE cause = '長雨';"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
+def test_sql_reads_a_saved_query_from_standard_input(capsys, monkeypatch, encoding):
+    query = "SELECT sum(page) AS n\r\nFROM causal_pairs WHERE cause = '長雨';\r\n"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(query.encode(encoding))))
     assert main(["sql", "-", "--format", "json"]) == 0
     assert capsys.readouterr().out == '{"n": 2}\n'
 

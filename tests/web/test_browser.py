@@ -1,26 +1,16 @@
-import re
-import signal
-import subprocess
-import sys
-
 import pytest
 
 from ingaflow.sample.pdf import Filing, render
 from tests.query.lakes import HOSTILE
-from tests.web.browser import chromium
+from tests.web.browser import chromium, serving
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
 @pytest.fixture(scope="module")
 def address(story_lake):
-    command = [sys.executable, "-m", "ingaflow", "serve", "--port", "0", "--data", story_lake]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
-        finally:
-            server.send_signal(signal.SIGINT)
-        assert "Traceback" not in server.stderr.read()
+    with serving(story_lake) as started:
+        yield started
 
 
 @pytest.fixture(scope="module")

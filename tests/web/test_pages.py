@@ -3,6 +3,7 @@ import csv
 import io
 import re
 import string
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -15,11 +16,12 @@ from selectolax.lexbor import LexborHTMLParser
 from ingaflow import web
 from ingaflow.lake.store import Lake
 from ingaflow.sample.pdf import Filing, render
+from ingaflow.sources import outcomes
 from ingaflow.web.app import create_app
 from ingaflow.web.highlight import pieces
 from ingaflow.web.pages import search
 from ingaflow.web.visit import MESSAGES
-from tests.query.lakes import HEAT, document, publish, said
+from tests.query.lakes import HEAT, document, publish, publish_story, said
 
 VIEWS = (
     "/?cause=猛暑",
@@ -132,6 +134,25 @@ def test_coverage_names_what_is_missing_and_what_could_not_be_read(client):
     assert "9901" not in texts(tree, "#missing .code")
     assert texts(tree, "#set-aside td") == ["a.pdf", "locked", "it needs a password"]
     assert "ingaflow crawl" in tree.css_first("#sources").text()
+
+
+def test_coverage_keeps_the_last_success_of_a_source_that_has_since_failed(tmp_path):
+    lake = Lake(tmp_path).create()
+    for day, status in ((1, "ok"), (2, "down")):
+        moment = datetime(2016, 5, day, tzinfo=UTC)
+        tried = [("company_site", "9901", None, status), ("feed", "wire", None, "ok")]
+        outcomes.record(lake, [outcomes.Outcome(*each, attempted_at=moment) for each in tried])
+    tree = page(TestClient(create_app(tmp_path), "http://localhost"), "/coverage")
+    assert [texts(row, "td")[1:5] for row in tree.css("#sources tbody tr")] == [
+        ["wire", "✓ ok", "2016-05-02 09:00", "2016-05-02 09:00"],
+        ["9901", "✕ down", "2016-05-01 09:00", "2016-05-02 09:00"],
+    ]
+
+
+def test_pages_read_a_remote_lake(tmp_path):
+    client = TestClient(create_app(publish_story(f"memory://{tmp_path.name}")), "http://localhost")
+    original = page(client, "/?company=青葉茶園&effect=利益").css_first("[data-original]").attributes["href"]
+    assert client.get(original).content.startswith(b"%PDF")
 
 
 def test_a_pasted_text_gives_its_pairs_with_an_address_and_a_csv(client):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ingaflow.cli.options import add_data, add_format
 from ingaflow.errors import IngaflowError
+from ingaflow.japanese.encoding import decode
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -24,7 +25,7 @@ def run(arguments: Namespace) -> None:
     from ingaflow.cli.output import emit
     from ingaflow.query.connection import connect
 
-    query = sys.stdin.read() if arguments.query == "-" else arguments.query
+    query = decode(sys.stdin.buffer.read()) if arguments.query == "-" else arguments.query
     with connect(arguments.data) as connection:
         try:
             result = connection.sql(query)

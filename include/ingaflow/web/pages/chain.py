@@ -76,11 +76,12 @@ def _previewed(links: list[Row]) -> list[Row]:
 
 def _grown(links: list[Row], pair_id: str, walk: "partial[pa.Table]") -> list[Row]:
     """The links, depth first, with a whole round below one node in place of what was there."""
-    for place, link in enumerate(links, 1):
-        if link["pair_id"] == pair_id:
-            below = [row | {"depth": link["depth"] + 1} for row in walk(pair=pair_id, depth=1).to_pylist()]
-            return [*links[:place], *below, *dropwhile(lambda row: row["depth"] > link["depth"], links[place:])]
-    return links
+    place = next((place for place, link in enumerate(links) if link["pair_id"] == pair_id), None)
+    if place is None:  # the lake has changed since the address was made
+        return links
+    depth = links[place]["depth"]
+    below = [row | {"depth": depth + 1} for row in walk(pair=pair_id, depth=1).to_pylist()]
+    return [*links[: place + 1], *below, *dropwhile(lambda row: row["depth"] > depth, links[place + 1 :])]
 
 
 def _tree(links: list[Row]) -> list[Row]:

@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, get_args
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from fastapi import APIRouter, Response
 
 from ingaflow.lake.tables import COMPANIES, DOCUMENTS, UNDATED
 from ingaflow.query import status
 from ingaflow.query.coverage import add_coverage
 from ingaflow.records import Status
+from ingaflow.sources.outcomes import SITE
 from ingaflow.web.visit import Visiting
 
 if TYPE_CHECKING:
@@ -45,6 +47,9 @@ def coverage(visit: Visiting) -> Response:
 
 
 def _panel(connection: "duckdb.DuckDBPyConnection", name: str, season: str | None) -> pa.Table:
+    if name == "sources":  # thousands of company sites must not push EDINET and the feeds out of sight
+        rows = status.view(connection, name)
+        return pa.concat_tables(rows.filter(each) for each in (pc.field("source") != SITE, pc.field("source") == SITE))
     if name != "documents":
         return status.view(connection, name, season)
     counts = "SELECT quarter, status, kind, count(*) AS documents FROM documents GROUP BY quarter, status, kind"
