@@ -18,13 +18,16 @@ DUE_DAYS = 50  # the exchange asks for a tanshin within 45 days, and for an expl
 QUARTERLY_SINCE = date(2003, 4, 1)  # Tokyo's exchange asked for first- and third-quarter reports from this year on
 
 
-def add_coverage(connection: "duckdb.DuckDBPyConnection", lake: Lake) -> None:
-    """Add the views `source_outcomes` and `coverage` to a connection that has `documents` and `companies`."""
+def add_coverage(connection: "duckdb.DuckDBPyConnection", lake: Lake, season: str | None = None) -> None:
+    """Add the views `source_outcomes` and `coverage` to a connection that has `documents` and `companies`.
+
+    With a `season` (`2016Q2`), only the filings due in that quarter are looked for, which is much quicker.
+    """
     known = outcomes.read(lake) if lake.exists(outcomes.FILE) else pa.Table.from_batches([], outcomes.SCHEMA)
     connection.from_arrow(known).create("source_outcomes")
     today = datetime.now(JAPAN).date()
     built = [name for name in partitions.quarters(lake, DOCUMENTS) if name != UNDATED] or [partitions.quarter_of(today)]
-    first, last = (partitions.days_of(name)[0] for name in (built[0], built[-1]))
+    first, last = (partitions.days_of(name)[0] for name in (season or built[0], season or built[-1]))
     connection.execute(f"""
         CREATE VIEW coverage AS
         WITH filed AS (
