@@ -7,6 +7,8 @@ import pytest
 
 from ingaflow.cli.main import main
 from ingaflow.errors import IngaflowError
+from ingaflow.lake import partitions
+from ingaflow.lake.tables import EVENTS
 from ingaflow.pipeline.chain import link
 from ingaflow.query.chain import chain
 from ingaflow.query.graph import to_graphml, to_svg
@@ -122,3 +124,19 @@ def test_a_document_stays_text_in_a_picture_and_in_graphml(tmp_path):
     assert len(picture.findall(".//{*}rect")) == 2
     assert "<script>&輸出が増えた" in "".join(picture.itertext())
     assert nx.parse_graphml(to_graphml(rows, "<円安>")).nodes["start"]["label"] == "<円安>"
+
+
+def test_events_that_older_code_stored_are_read_again(data, tmp_path):
+    lake = publish(tmp_path, *STORY)
+    link(lake)
+    rows_part = partitions.stored_fingerprint(lake, EVENTS, "2015Q1").split("-")[0]
+    partitions.publish(lake, EVENTS, "2015Q1", EVENTS.schema.empty_table(), f"{rows_part}-older")
+    assert chain("円安", data=tmp_path).equals(chain("円安", data=data))
+
+
+def test_what_one_of_many_says_comes_last_and_leads_no_further(tmp_path):
+    crowd = [pair(f"p{n}", f"{1990 + n}-08-01", "猛暑", "電力需要が増えた") for n in range(25)]
+    stray = pair("stray", "2014-08-01", "猛暑", "円安が進んだ")
+    publish(tmp_path, *crowd, stray, pair("next", "2014-09-01", "円安", "輸出が増えた"))
+    assert "stray" not in set(chain("猛暑", data=tmp_path).pair_id)
+    assert steps(chain("猛暑", width=None, data=tmp_path))[25:] == [(1, "stray")]

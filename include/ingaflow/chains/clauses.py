@@ -58,8 +58,7 @@ class _Reader:
     def take(self, item: Item, following: Item) -> None:
         role = item.role
         if role == "word":
-            _mark(self.last, "reason")  # 猛暑関連の売場, 物価高に苦しむ
-            self.phrase, self.last = self.phrase + item.words, []
+            self._word(item)
         elif role == "event":
             self._event(item)
         elif role == "move":
@@ -74,6 +73,9 @@ class _Reader:
             self._and(following)
         elif role == "influence":
             self._influence()
+        elif role == "than":
+            _mark(self.last, "aside")
+            self.phrase, self.listed, self.last = (), [], []
         elif role == "centre":
             self._name_phrases("reason")
         elif role in ("stop", "relative"):
@@ -93,8 +95,8 @@ class _Reader:
         if relative and self.leading:
             return
         # 値上がりした野菜 is about the vegetables, but 買い控える客 is about the thrift.
-        if relative and following.role == "word" and scope_of(following.words) != "generic":
-            _mark(self.last, "reason")
+        if relative and following.role in ("word", "event") and scope_of(following.words) != "generic":
+            _mark(self.last, "part")
         self.end_clause(relative)
 
     def end_clause(self, relative: bool = False) -> None:
@@ -109,6 +111,13 @@ class _Reader:
         """Make events of nouns of which nothing is said: the 新店 of 新店により."""
         for words in filter(None, phrases):
             _mark(self._add(settled(words, "")), role)
+
+    def _word(self, item: Item) -> None:
+        # Of 猛暑関連の売場 we know that it was hot; of 回復が閉ざされ we do not know what happened.
+        _mark(self.last, "aside" if item.kind else "part")
+        if self.last and self.touching:  # 自粛要請の解除
+            self.sources = self.last
+        self.phrase, self.last = self.phrase + item.words, []
 
     def _event(self, item: Item) -> None:
         if self.last and self.last[-1].words == item.words and self.last[-1].direction == item.kind:
@@ -150,6 +159,8 @@ class _Reader:
             self.topic_places, self.places = self.places or self.topic_places, ()
             if phrases or (self.oblique and not self.last):
                 self.topic, self.topic_is_used, self.oblique = phrases or [self.oblique], False, ()
+        elif role == "case" and self.places and not (phrases or self.last):  # 国内が: no longer about the topic
+            self.topic = []
         elif phrases and role == "case":
             owner = self.held[-1] if self.held else ()  # 企業が採用を
             self.held = [owner + words for words in phrases]
@@ -252,7 +263,7 @@ def _narrows(topic: Words, words: Words) -> bool:
 
 def _mark(events: list[Event], role: str) -> None:
     for event in events:
-        if event.role != "aside":
+        if event.role != "aside" and (event.role, role) != ("part", "reason"):
             event.role = role
 
 

@@ -18,8 +18,8 @@ class Event:
     direction: str = ""  # up, down, short, glut, swing…; empty for what just happens, or is only named
     phase: str = ""  # ended, rebound, before or absent; empty for the event itself
     place: str = ""  # empty in Japan
-    # An `influence` is named for what it does, a `reason` explains another event of the span,
-    # and an `aside` is conceded, countered or supposed.
+    # An `influence` is named for what it does, a `reason` explains another event of the span, a `part` only describes
+    # something else, and an `aside` is conceded, countered, compared with or supposed.
     role: str = "main"
     expected: bool = False
     past: bool = False

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from ingaflow.chains.matching import IDENTITY, closeness, events_of_phrase, linkable, phrase_score, same_event
+from ingaflow.chains.matching import IDENTITY, closeness, linkable, named_by, same_event
 from ingaflow.chains.options import LinkOptions
 from ingaflow.chains.walk import between
 
@@ -24,10 +24,9 @@ def exposed(
     options: LinkOptions,
 ) -> pa.Table:
     """One row for each company, sign, link and basis, with its best sentence. With no `days`, undated ones count."""
-    score, values = phrase_score(events_of_phrase(text))
-    asked = between(*days) if days else "true"
-    scored = f"SELECT *, {score} * weight AS score FROM events WHERE side <> 'effect' AND {asked}"
-    connection.execute(f"CREATE TEMP TABLE named AS FROM ({scored}) WHERE score IS NOT NULL", values)
+    sides = "side = 'factor'" if direct else "side <> 'effect'"
+    named, values = named_by(text, f"{sides} AND {between(*days)}" if days else sides)
+    connection.execute(f"CREATE TEMP TABLE named AS {named}", values)
     indirect = "" if direct else f"UNION ALL BY NAME {_one_link_away(days, options)}"
     query = f"""
         WITH found AS (

@@ -103,7 +103,7 @@ def _unlisted(token: Token, listed: Item | None, previous: Token | None) -> Item
         return _PARTICLES["で"] if token.surface == "で" else None
     counts = previous is not None and previous.pos2 == "数詞" and (token.pos == "接尾辞" or "助数詞" in token.pos3)
     if token.pos in ("名詞", "接尾辞", "形状詞", "動詞", "形容詞") and token.pos2 != "数詞" and not counts:
-        return Item("word", (token.base,))
+        return Item("word", (token.base,), "predicate" if token.pos in _PREDICATES else "")
     return None
 
 
@@ -121,7 +121,7 @@ def _negate(found: list[Item]) -> None:
             return
         elif item.role not in ("topic", "case", "oblique", "by", "expected", "and", "influence"):
             break
-    if target is not None and found[target].kind == "good" and found[-1].kind == "on":  # 良くならない
+    if target is not None and found[target].kind == "good" and _ON in found[target:]:  # 良くならない
         found.append(_ABSENT)
     elif target is not None and found[target].kind in _NEGATED:
         found[target] = found[target]._replace(kind=_NEGATED[found[target].kind])

@@ -1,7 +1,5 @@
 """When two rows of `events` are the same event, as SQL. Stored links, walks and exposure all go by this."""
 
-from collections.abc import Sequence
-
 from ingaflow.chains.clauses import read_events
 from ingaflow.chains.events import Event
 from ingaflow.chains.options import LinkOptions
@@ -45,7 +43,7 @@ def closeness(effect: str, cause: str) -> str:
     return f"if({effect}.qualifiers = {cause}.qualifiers, 1, {_BROADER})::DOUBLE * (1 - {_FADING} * {age})"
 
 
-def events_of_phrase(text: str) -> list[Event]:
+def _events_of_phrase(text: str) -> list[Event]:
     """The events that a user asks about. Words with spaces between them are one phrase."""
     if len(text) > MOST_CHARACTERS:
         raise IngaflowError(f"a phrase has at most {MOST_CHARACTERS} characters, and this has {len(text)}")
@@ -56,8 +54,9 @@ def events_of_phrase(text: str) -> list[Event]:
     return main if any(event.is_whole for event in main) else list(events)
 
 
-def phrase_score(events: Sequence[Event]) -> tuple[str, list[object]]:
-    """An expression that scores a row of `events` against a phrase, null where they differ; and its parameters."""
+def named_by(text: str, where: str) -> tuple[str, list[object]]:
+    """A query for the rows of `events` that a phrase names, each with a `score`; and its parameters."""
+    events = _events_of_phrase(text)
     cases, values = [], []
     for event in events:
         conditions: list[tuple[str, object]] = [("phase = ?", event.phase)]
@@ -74,4 +73,8 @@ def phrase_score(events: Sequence[Event]) -> tuple[str, list[object]]:
         exact = "thing = ? AND qualifiers = ?"
         cases.append(f"WHEN {' AND '.join(sql for sql, _ in conditions)} THEN if({exact}, 1, 0.9)")
         values += [*(value for _, value in conditions), "".join(event.words[-1:]), " ".join(event.words[:-1])]
-    return f"(CASE {' '.join(cases)} END)::DOUBLE", values
+    if all(event.is_whole for event in events):  # Parquet can apply this before it reads the other columns
+        where += f" AND thing IN ({', '.join('?' * len(events))})"
+        values += [event.words[-1] for event in events]
+    scored = f"SELECT *, round(weight * CASE {' '.join(cases)} END, 3) AS score FROM events WHERE {where}"
+    return f"FROM ({scored}) WHERE score IS NOT NULL", values

@@ -14,9 +14,10 @@ import xxhash
 
 from ingaflow.chains.clauses import read_events
 from ingaflow.chains.events import UNLISTED, Event, scope_of
+from ingaflow.chains.items import without_figures
 from ingaflow.japanese.tokens import tokenize
 from ingaflow.lake import partitions
-from ingaflow.lake.fingerprints import fingerprint
+from ingaflow.lake.fingerprints import code_version, fingerprint
 from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import CAUSAL_PAIRS, EVENTS, FACTOR_SPANS
 
@@ -26,7 +27,7 @@ _SHARED = ("document_id", "sentence_id", "sign", "kind", "section", *_CARRIED)
 _BOOKS = ("financial_position", "cash_flow")
 _MOODS = ("景気", "先行き")
 _RESULTS = ("売上", "受注", "利益", "損失", "業績", "収入")
-_THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|情勢|先行き")
+_THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
 _OWN_COST = re.compile("(?<!消)費|コスト|原価")
 _FORECAST = re.compile(
     r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
@@ -35,14 +36,19 @@ _REMEDY = re.compile("値上げ|価格の?(改定|是正|見直し|修正)|転�
 _BATCH = 20_000
 
 
-def sources(lake: Lake, quarter: str) -> str:
-    """A name for the published rows that a quarter's events are read from."""
-    return fingerprint(*(partitions.stored_fingerprint(lake, table, quarter) for table in (CAUSAL_PAIRS, FACTOR_SPANS)))
+def current_fingerprint(lake: Lake, quarter: str) -> str:
+    """`<rows>-<code>`: names for the published rows that a quarter's events are read from, and for the reader."""
+    rows = fingerprint(*(partitions.stored_fingerprint(lake, table, quarter) for table in (CAUSAL_PAIRS, FACTOR_SPANS)))
+    readers = (f"chains/{name}.py" for name in ("vocabulary", "items", "events", "clauses", "mentions"))
+    return f"{rows}-{code_version('japanese/tokens.py', 'chains/words', *readers)}"
 
 
 def read_quarter(lake: Lake, quarter: str) -> pa.Table:
     pairs = partitions.read(
-        lake, CAUSAL_PAIRS, quarter, ("pair_id", "cause", "subject", "effect", "modality", "confidence", *_SHARED)
+        lake,
+        CAUSAL_PAIRS,
+        quarter,
+        ("pair_id", "cause", "clue", "subject", "effect", "modality", "confidence", *_SHARED),
     )
     spans = partitions.read(lake, FACTOR_SPANS, quarter, ("start_char", "text", "label", *_SHARED))
     spans = spans.sort_by([("sentence_id", "ascending"), ("start_char", "ascending")])
@@ -99,8 +105,9 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
         },
     }
     general = any(scope == "public" for _, scope in sides["effect"].values())
-    words = " ".join((*sorted(said), "→", *sorted(sides["effect"]), quarter, "" if general else pair["company"] or ""))
-    claim = xxhash.xxh64_intdigest(words.encode()) >> 1
+    # Filings reword one another's lines on the economy, but each news writer is a witness.
+    speaker = ("" if general else pair["company"] or "") if in_filing else without_figures(pair["cause"] + outcome)
+    claim = xxhash.xxh64_intdigest(repr((sorted(said), sorted(sides["effect"]), quarter, speaker)).encode()) >> 1
     for side, other in (("cause", "effect"), ("effect", "cause")):
         opposite = list(sides[other].values())
         about = {
@@ -148,11 +155,11 @@ def _basis(source: Row, forecast: bool) -> str:
 def _certainty(pair: Row, side: str, forecast: bool) -> float:
     """A long span is about more than one event, and is more often cut or read wrongly."""
     brevity = 1 - 0.002 * min(max(len(pair[side]) - 20, 0), 75)
-    return brevity * (0.8 + 0.2 * (pair["confidence"] or 1)) * (0.95 if forecast else 1)
+    return brevity * (0.8 + 0.2 * (pair["confidence"] or 1)) * (0.95 if forecast or not pair["clue"] else 1)
 
 
 def _row(source: Row, event: Event, side: str, basis: str, weight: float = 1.0) -> Row:
-    weight *= 0.9 if event.role == "reason" and side != "factor" else 1.0
+    weight *= {"reason": 0.9 if side != "factor" else 1.0, "part": 0.75}.get(event.role, 1.0)
     weight *= 0.9 if event.expected or event.past else 1.0
     weight *= 0.95 if event.scope in UNLISTED else 1.0
     return source | {

@@ -15,7 +15,7 @@ class Item(NamedTuple):
 
     role: str
     words: Words = ()
-    kind: str = ""  # an event's direction, or a move's kind
+    kind: str = ""  # an event's direction, a move's kind, or `predicate` for an unlisted verb or adjective
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import pyarrow as pa
 
-from ingaflow.chains.matching import IDENTITY, closeness, events_of_phrase, linkable, phrase_score, same_event
+from ingaflow.chains.matching import IDENTITY, closeness, linkable, named_by, same_event
 from ingaflow.chains.options import LinkOptions
 from ingaflow.errors import IngaflowError
 from ingaflow.lake.partitions import quarter_of
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import duckdb
 
 MOST_LINKS = 200_000
-_CROWD = 20
+_CROWD, _STRAY_SHARE = 20, 0.003
 
 
 class Node(NamedTuple):
@@ -29,6 +29,7 @@ class Node(NamedTuple):
     event: str | None = None
     support: int | None = None
     claim: int | None = None
+    is_stray: bool = False  # few of the many who name the event say this of it
     path: tuple[str, ...] = ()  # the events passed on the way here
     depth: int = 0
 
@@ -83,8 +84,8 @@ def walk(method: Method, start: str | Sequence[Node], depth: int, width: int | N
         if len(found) > room:
             raise IngaflowError(f"the chain has more than {MOST_LINKS:,} links: give a smaller depth or width")
         cut |= len(found) > limit
-        frontier = [node._replace(depth=round_ + 1) for node in found[:limit]]
-        seen += frontier
+        seen += (kept := [node._replace(depth=round_ + 1) for node in found[:limit]])
+        frontier = [node for node in kept if not node.is_stray]
     return _depth_first(seen), cut
 
 
@@ -115,15 +116,13 @@ class SameEvent:
     def of_phrase(self, text: str, limit: int) -> list[Node]:
         """A phrase has no date, so its latest episode comes first; toward effects, from that episode's start."""
         bounds = self.bounds
-        score, values = phrase_score(events_of_phrase(text))
+        rows = f"side = '{bounds.near}' AND NOT is_repeat AND {between(bounds.first, bounds.last)}"
+        named, values = named_by(text, rows)
         found = f"""
-            SELECT *, NULL::VARCHAR AS parent_id, []::VARCHAR[] AS path,
+            SELECT pair_id, published_on, document_id, event, other_event, leads_on, claim, score,
+                   NULL::VARCHAR AS parent_id, []::VARCHAR[] AS path,
                    (max(published_on) OVER () - published_on) // {bounds.options.window_days:d} AS age
-            FROM (
-                SELECT pair_id, published_on, document_id, event, other_event, leads_on, claim,
-                       round({score} * weight, 3) AS score
-                FROM events WHERE side = '{bounds.near}' AND NOT is_repeat AND {between(bounds.first, bounds.last)}
-            ) WHERE score >= ?
+            FROM ({named}) WHERE score >= ?
         """
         return self._choose(found, [*values, bounds.options.least_score], limit)
 
@@ -158,19 +157,24 @@ class SameEvent:
         """Each pair by its best link, one pair for each claim, and one of each story before a second of any.
 
         A story is an event and what follows from it, or leads to it. Those that more documents tell come first.
-        One that a single document tells, of an event that many name, is most often a misreading, so it comes last.
+        One that hardly anyone tells, of an event that many name, is often a misreading: it comes last, as a leaf.
         """
         order = f"age, score DESC, published_on {'ASC' if self.bounds.toward == 'effects' else 'DESC'}, pair_id"
         query = f"""
             WITH best AS (
                 SELECT unnest(arg_min(f, (-score, parent_id, event, path))) FROM ({found}) f GROUP BY pair_id
             ),
-            support AS (SELECT event, other_event, count(DISTINCT document_id) AS support FROM best GROUP BY ALL),
+            support AS (
+                SELECT event, other_event, count(DISTINCT document_id) AS support,
+                       sum(support) OVER (PARTITION BY event) AS crowd
+                FROM best GROUP BY event, other_event
+            ),
             claims AS (FROM best QUALIFY row_number() OVER (PARTITION BY claim ORDER BY {order}) = 1)
-            SELECT pair_id, published_on, parent_id, score, event, if(other_event = '', 1, support), claim, path
+            SELECT pair_id, published_on, parent_id, score, event, if(other_event = '', 1, support), claim,
+                   other_event = '' OR crowd >= {_CROWD} AND support <= greatest(1, crowd * {_STRAY_SHARE}) AS stray,
+                   path
             FROM claims JOIN support USING (event, other_event)
-            ORDER BY other_event = '' OR support = 1 AND sum(1) OVER (PARTITION BY event) >= {_CROWD:d},
-                     row_number() OVER (PARTITION BY event, other_event ORDER BY {order}),
+            ORDER BY stray, row_number() OVER (PARTITION BY event, other_event ORDER BY {order}),
                      support * if(leads_on, 3, 1) DESC, {order}
             LIMIT {limit:d}
         """

@@ -19,9 +19,6 @@ from ingaflow.pipeline.workers import run_all
 
 __all__ = ["LinkOptions", "link"]
 
-_READERS = ("vocabulary", "items", "events", "clauses", "mentions")
-_READING = ("japanese/tokens.py", "chains/words", *(f"chains/{name}.py" for name in _READERS))
-
 
 def link(
     lake: Lake, quarters: Collection[str] | None = None, options: LinkOptions | None = None, jobs: int = 1
@@ -32,7 +29,7 @@ def link(
     _remove_orphans(lake, published)
     wanted = [quarter for quarter in published if quarters is None or quarter in quarters]
     needed = {each for quarter in wanted for each in _window(quarter, published, options)}
-    name_of = cache(partial(_events_name, lake))
+    name_of = cache(partial(mentions.current_fingerprint, lake))
     unread = [each for each in sorted(needed) if partitions.stored_fingerprint(lake, EVENTS, each) != name_of(each)]
     _run(partial(_build_events, lake), unread, jobs)
 
@@ -72,11 +69,6 @@ def _window(quarter: str, published: Sequence[str], options: LinkOptions) -> lis
     return [*(each for each in published if first <= each < quarter), quarter]
 
 
-def _events_name(lake: Lake, quarter: str) -> str:
-    """The sources come first and apart, since queries check them too."""
-    return f"{mentions.sources(lake, quarter)}-{code_version(*_READING)}"
-
-
 def _build(lake: Lake, table: Table, quarter: str, name: Callable[[], str], rows: Callable[[], pa.Table]) -> None:
     """Publish rows under the name of their inputs, reading again if the inputs were replaced meanwhile."""
     with lake.lock(f"chain-{quarter}"):
@@ -87,7 +79,13 @@ def _build(lake: Lake, table: Table, quarter: str, name: Callable[[], str], rows
 
 
 def _build_events(lake: Lake, quarter: str) -> None:
-    _build(lake, EVENTS, quarter, partial(_events_name, lake, quarter), partial(mentions.read_quarter, lake, quarter))
+    _build(
+        lake,
+        EVENTS,
+        quarter,
+        partial(mentions.current_fingerprint, lake, quarter),
+        partial(mentions.read_quarter, lake, quarter),
+    )
 
 
 def _build_links(lake: Lake, options: LinkOptions, vectors: Path | None, recipe: str, quarter: str) -> None:

@@ -1,7 +1,7 @@
 """What `chain` and `exposure` share: the events of the days asked about, and the sentences behind an answer."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 FIRST_DAY, LAST_DAY = date(1800, 1, 1), date(2999, 12, 31)
+_QUICK_BYTES = 5_000_000  # about 35,000 pairs
 
 
 def days_of(since: Day, as_of: Day) -> tuple[date, date]:
@@ -30,22 +31,39 @@ def days_of(since: Day, as_of: Day) -> tuple[date, date]:
 
 def add_events(connection: "duckdb.DuckDBPyConnection", lake: Lake, last: date) -> None:
     """Make the view `events`. A quarter that the chain step has not caught up with is read now, in memory."""
-    stored, fresh = [], [EVENTS.schema.empty_table().append_column("quarter", pa.array([], pa.string()))]
-    for quarter in partitions.quarters(lake, CAUSAL_PAIRS):
-        if quarter > partitions.quarter_of(last) and (quarter != UNDATED or last != LAST_DAY):
-            continue
-        if (partitions.stored_fingerprint(lake, EVENTS, quarter) or "").startswith(mentions.sources(lake, quarter)):
-            stored.append(lake.url(partitions.file_of(EVENTS, quarter)).replace("'", "''"))
-            continue
-        if len(fresh) == 1:
-            log.info("some quarters are not linked yet, so this takes longer; `ingaflow run` links them")
-        rows = mentions.read_quarter(lake, quarter)
-        fresh.append(rows.append_column("quarter", pa.array([quarter] * len(rows), pa.string())))
-    connection.register("fresh_events", pa.concat_tables(fresh))
-    files = ", ".join(f"'{file}'" for file in stored)
-    parts = [f"FROM read_parquet([{files}], hive_types = {{quarter: VARCHAR}})"] if stored else []
-    parts += ["FROM fresh_events"] if len(fresh) > 1 or not stored else []
+    quarters = [
+        quarter
+        for quarter in partitions.quarters(lake, CAUSAL_PAIRS)
+        if quarter <= partitions.quarter_of(last) or (quarter == UNDATED and last == LAST_DAY)
+    ]
+    stale, parts = _stale(lake, quarters), []
+    if stored := [lake.url(partitions.file_of(EVENTS, quarter)) for quarter in quarters if quarter not in stale]:
+        files = ", ".join("'" + file.replace("'", "''") + "'" for file in stored)
+        parts.append(f"FROM read_parquet([{files}], hive_types = {{quarter: VARCHAR}})")
+    if stale or not stored:
+        fresh = [EVENTS.schema.append(pa.field("quarter", pa.string())).empty_table()]
+        for quarter in stale:
+            rows = mentions.read_quarter(lake, quarter)
+            fresh.append(rows.append_column("quarter", pa.repeat(quarter, len(rows))))
+        connection.register("fresh_events", pa.concat_tables(fresh))
+        parts.append("FROM fresh_events")
     connection.execute(f"CREATE TEMP VIEW events AS {' UNION ALL '.join(parts)}")
+
+
+def _stale(lake: Lake, quarters: Sequence[str]) -> list[str]:
+    """The quarters whose pairs have changed; and those that older code linked, unless they would take minutes."""
+    changed, outdated = [], []
+    for quarter in quarters:
+        current = mentions.current_fingerprint(lake, quarter)
+        stored = partitions.stored_fingerprint(lake, EVENTS, quarter) or ""
+        if stored != current:
+            (outdated if stored.split("-")[0] == current.split("-")[0] else changed).append(quarter)
+    if sum(lake.fs.size(lake.path(partitions.file_of(CAUSAL_PAIRS, each))) for each in outdated) > _QUICK_BYTES:
+        log.warning("another version of ingaflow linked this lake, so some links may be missing: run `ingaflow run`")
+        outdated = []
+    if changed or outdated:
+        log.info("some quarters are not linked yet, so this takes longer; `ingaflow run` links them")
+    return changed + outdated
 
 
 def look_up(
