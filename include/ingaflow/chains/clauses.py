@@ -69,6 +69,10 @@ class _Reader:
             self._relate("because")
         elif role in ("topic", "case", "oblique", "by"):
             self._particle(role)
+        elif role == "outweighed" and self.last:  # 円安の効果を、販売の減少が上回り
+            self._relate("offset")
+        elif role == "outweighed":
+            self._particle("case")
         elif role == "and":
             self._and(following)
         elif role == "influence":
@@ -200,10 +204,10 @@ class _Reader:
         if self.leading and self.phrase:
             self._close(self.leading)
         self._name_phrases("main")
-        if role in ("but", "offset", "if"):
+        if role in ("but", "amid", "offset", "if"):
             self.name(self.held, "main")
             self.held = []
-        events = self.events[0 if role == "but" else self.clause :]
+        events = self.events[0 if role in ("but", "amid") else self.clause :]
         if role == "rebound":
             for event in events:
                 event.phase = "rebound"

@@ -67,13 +67,14 @@ def _one_link_away(days: tuple[date, date] | None, options: LinkOptions) -> str:
             FROM effects SEMI JOIN (FROM effects WHERE follows) USING (anchor, audience) GROUP BY ALL
         ),
         factors AS (
-            FROM ({linkable("factor")} AND other_event = '' AND {dated})
+            FROM ({linkable("factor")} AND other_event = '' AND weight >= 0.9 AND {dated})
             SEMI JOIN daily USING (anchor, audience) ANTI JOIN (FROM named WHERE side = 'factor') USING (company)
         ),
         bridges AS (
             SELECT f.*, sum(ours) / sum(reasons) AS share,
                    max((round(best[1] * {closeness("d", "f")}, 3), best[2], d.published_on)) FILTER (ours > 0) AS best
-            FROM (SELECT DISTINCT {IDENTITY} FROM factors) f JOIN daily d ON {same_event("d", "f", options)}
+            FROM (SELECT DISTINCT {IDENTITY} FROM factors) f
+            JOIN daily d ON d.qualifiers = f.qualifiers AND {same_event("d", "f", options)}
             GROUP BY ALL
         )
         SELECT factors.*, best[1] * weight AS score, 'indirect' AS link,

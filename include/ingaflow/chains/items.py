@@ -37,7 +37,7 @@ def items(text: str) -> list[Item]:
     for item, last in _matches(tokenize(text)):
         if item.role == "not":
             _negate(found)
-        elif last.surface in ("、", ","):
+        elif last.surface in ("、", ",") and item.role == "skip":
             if ending:
                 found.append(_STOP)
             elif found and found[-1].role in (*_NOUNS, "move", "expected", "rebound", "influence"):
@@ -45,7 +45,7 @@ def items(text: str) -> list[Item]:
         elif item.role == "by" and found and found[-1].kind in ("good", "bad"):  # 需要は旺盛で
             found.append(_STOP)
         elif ending.startswith("連体") and (item.role == "year" or last.surface == "中"):
-            found.append(item if item.role == "year" else _BUT)  # 落ち込んだ前年, 高値が続く中
+            found.append(item if item.role == "year" else Item("amid"))  # 落ち込んだ前年, 高値が続く中
         elif item.role not in ("skip", "year"):
             if ending and item.role in (*_NOUNS, "own", "past"):
                 found.append(_RELATIVE if ending.startswith(("連体", "終止")) else _STOP)

@@ -26,7 +26,7 @@ _CARRIED = ("is_repeat", "company_code", "company_name", "published_on", "fiscal
 _SHARED = ("document_id", "sentence_id", "sign", "kind", "section", *_CARRIED)
 _BOOKS = ("financial_position", "cash_flow")
 _MOODS = ("景気", "先行き")
-_RESULTS = ("売上", "受注", "利益", "損失", "業績", "収入")
+_RESULTS = ("売上", "受注", "利益", "業績", "収入")
 _THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
 _OWN_COST = re.compile("(?<!消)費|コスト|原価")
 _FORECAST = re.compile(
@@ -48,7 +48,7 @@ def read_quarter(lake: Lake, quarter: str) -> pa.Table:
         lake,
         CAUSAL_PAIRS,
         quarter,
-        ("pair_id", "cause", "clue", "subject", "effect", "modality", "confidence", *_SHARED),
+        ("pair_id", "cause", "clue", "pattern", "subject", "effect", "modality", "confidence", *_SHARED),
     )
     spans = partitions.read(lake, FACTOR_SPANS, quarter, ("start_char", "text", "label", *_SHARED))
     spans = spans.sort_by([("sentence_id", "ascending"), ("start_char", "ascending")])
@@ -119,8 +119,10 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
         for event, scope in sides[side].values():
             forecast = side == "effect" and basis != "reported"
             yield _row(pair, event, side, basis, _certainty(pair, side, forecast)) | about | {"scope": scope}
-    on_results = own_affairs and any(event.words[-1] in _RESULTS for event in effects)
-    if pair["company"] and pair["sign"] and on_results and not has_factors:
+    contrary = "down" if pair["sign"] == "+" else "up"
+    on_results = own_affairs and any(e.words[-1] in _RESULTS and e.direction != contrary for e in effects)
+    # A cause that is the whole previous sentence has clauses of both signs, and its own factor spans.
+    if pair["company"] and pair["sign"] and on_results and not has_factors and pair["pattern"] != "E":
         yield from _factors(pair, f"{pair['cause']}により{outcome}", causes, basis)
 
 

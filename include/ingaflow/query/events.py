@@ -52,7 +52,8 @@ def add_events(connection: "duckdb.DuckDBPyConnection", lake: Lake, last: date) 
 
 def _stale(lake: Lake, quarters: Sequence[str]) -> list[str]:
     """The quarters whose pairs have changed; and those that older code linked, unless they would take minutes."""
-    changed, outdated = [], []
+    changed: list[str] = []
+    outdated: list[str] = []
     for quarter in quarters:
         current = mentions.current_fingerprint(lake, quarter)
         stored = partitions.stored_fingerprint(lake, EVENTS, quarter) or ""
