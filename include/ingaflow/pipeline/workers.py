@@ -1,6 +1,7 @@
 """Worker processes. They are fresh interpreters, because pools that fork fail inside Celery tasks and threads."""
 
 import atexit
+import gc
 import inspect
 import os
 import signal
@@ -203,6 +204,7 @@ def serve(handle: int, parent_pid: int) -> None:
     global _parent
     _parent = pipe = Connection(handle)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(50_000, 20, 100)  # the work makes millions of small objects and no cycles; this saves a tenth
 
     def follow_parent() -> None:  # an orphan would write on, outside its dead parent's locks
         while os.getppid() == parent_pid:
