@@ -70,12 +70,12 @@ def test_a_walk_never_returns_to_an_event(tmp_path):
 
 def test_width_keeps_one_of_each_story_before_a_second_of_any(tmp_path, caplog):
     many = [pair(f"p{year}", f"{year}-08-01", "猛暑", "電力需要が増えた") for year in range(2010, 2016)]
-    publish(tmp_path, *many, pair("rare", "2012-08-01", "猛暑", "野菜の価格が上がった"))
+    publish(tmp_path, *many, *(pair(f"v{year}", f"{year}-08-01", "猛暑", "野菜が高騰した") for year in (2010, 2012)))
     caplog.set_level("INFO")
     rows = chain("猛暑", width=2, data=tmp_path)
-    assert list(zip(rows.pair_id, rows.support, strict=True)) == [("p2015", 6), ("rare", 1)]
+    assert list(zip(rows.pair_id, rows.support, strict=True)) == [("p2015", 6), ("v2012", 2)]
     assert "--all" in caplog.text
-    assert len(chain("猛暑", width=None, data=tmp_path)) == 7
+    assert len(chain("猛暑", width=None, data=tmp_path)) == 8
 
 
 @pytest.mark.parametrize("text", ["冷夏", "'; DROP TABLE events; --", "円安'||?||$1%"])

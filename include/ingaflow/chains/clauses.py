@@ -87,7 +87,7 @@ class _Reader:
         elif role in ("past", "own"):
             setattr(self, role, True)
         elif role == "year":
-            for event in self.events:
+            for event in self.events[self.clause :]:
                 event.past = True
             self.end_clause()
         elif role in ("expected", "before"):
@@ -124,8 +124,10 @@ class _Reader:
         self.phrase, self.last = self.phrase + item.words, []
 
     def _event(self, item: Item) -> None:
-        if self.last and self.last[-1].words == item.words and self.last[-1].direction == item.kind:
-            return  # コロナの感染
+        previous = self.events[self.clause :][-1:]
+        if not self.phrase and [(e.words, e.direction, e.phase) for e in previous] == [(item.words, item.kind, "")]:
+            self.last, self.touching = previous, True  # コロナの感染 is one event
+            return
         if self.touching:  # 増税後の買い控え
             _mark(self.last, "reason")
         event, self.phrase = settled(self.phrase + item.words, item.kind), ()
@@ -214,7 +216,7 @@ class _Reader:
             self.past = False
         elif role in ("because", "owing", "from"):
             _mark(events, "reason")
-            self.sources, self.origins = (self.last if role == each else [] for each in ("owing", "from"))
+            self.sources, self.origins = self.last if role == "owing" else [], events if role == "from" else []
         else:
             _mark(events, "aside")
             self.clause, self.past = len(self.events), False

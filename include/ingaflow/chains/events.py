@@ -7,6 +7,9 @@ from ingaflow.chains.vocabulary import Words, vocabulary
 RISES, FALLS = ("up", "rise", "good", "better", "back"), ("down", "fall", "bad", "worse")
 UNLISTED = ("plain", "generic", "vague", "act")  # scopes that say nothing of whom a thing concerns
 _COSTS = ("コスト", "販管費", "失業", "損失", "人件費", "物流費", "仕入価格")
+_GAINS = ("売上", "受注", "利益", "需要", "来客数")
+_HARMS = ("部品不足", "半導体不足", "原材料不足", "供給網", "価格競争", "競争", "在庫調整")
+_MOST_QUALIFIERS = 4
 _ARROWS = {"up": "↑", "down": "↓", "": ""}
 
 
@@ -40,6 +43,16 @@ class Event:
         text = vocabulary().labels.get((self.words, self.direction))
         text = text or " ".join(self.words) + _ARROWS.get(self.direction, f" ({self.direction})")
         return f"{self.place} {text}".strip() + (f" ({self.phase})" if self.phase else "")
+
+    @property
+    def sign(self) -> str:
+        """Good or bad for any company that says it of itself; empty where that depends on the company."""
+        thing = self.words[-1]
+        if thing in _HARMS and self.phase in ("", "ended"):
+            return "+" if self.phase else "-"
+        if thing in (*_COSTS, "賃金", *_GAINS) and self.direction in ("up", "down") and not self.phase:
+            return "+" if (thing in _GAINS) == (self.direction == "up") else "-"
+        return ""
 
     def change(self, kind: str) -> None:
         """Apply a movement that is said of the event: 円安が進む leaves it as it is, and 円安が一服 ends it."""
@@ -102,4 +115,5 @@ def settled(words: Words, direction: str) -> Event:
         words = specific
     if scope_of(words) == "world":
         words = words[-2:] if (words[-2:], direction) in known.labels else words[-1:]
-    return Event((*dict.fromkeys(word for word in words[:-1] if word != words[-1]), words[-1]), direction)
+    qualifiers = list(dict.fromkeys(word for word in words[:-1] if word != words[-1]))
+    return Event((*qualifiers[-_MOST_QUALIFIERS:], words[-1]), direction)

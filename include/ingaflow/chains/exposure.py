@@ -58,7 +58,7 @@ def _one_link_away(days: tuple[date, date] | None, options: LinkOptions) -> str:
     return f"""(
         WITH effects AS (
             SELECT {IDENTITY}, sentence_id, weight,
-                   pair_id IN (SELECT pair_id FROM named WHERE side = 'cause') AS follows
+                   pair_id IN (SELECT pair_id FROM named WHERE side = 'cause' AND score >= 0.8) AS follows
             FROM ({linkable("effect")} AND basis = 'reported' AND NOT is_repeat AND {dated})
         ),
         daily AS (
@@ -67,11 +67,11 @@ def _one_link_away(days: tuple[date, date] | None, options: LinkOptions) -> str:
             FROM effects SEMI JOIN (FROM effects WHERE follows) USING (anchor, audience) GROUP BY ALL
         ),
         factors AS (
-            FROM ({linkable("factor")} AND other_event = '' AND weight >= 0.9 AND {dated})
+            FROM ({linkable("factor")} AND other_event = '' AND weight >= 0.9 AND phase = '' AND {dated})
             SEMI JOIN daily USING (anchor, audience) ANTI JOIN (FROM named WHERE side = 'factor') USING (company)
         ),
         bridges AS (
-            SELECT f.*, sum(ours) / sum(reasons) AS share,
+            SELECT f.*, sum(ours) / sum(reasons) AS share, sum(ours) AS witnesses,
                    max((round(best[1] * {closeness("d", "f")}, 3), best[2], d.published_on)) FILTER (ours > 0) AS best
             FROM (SELECT DISTINCT {IDENTITY} FROM factors) f
             JOIN daily d ON d.qualifiers = f.qualifiers AND {same_event("d", "f", options)}
@@ -79,5 +79,6 @@ def _one_link_away(days: tuple[date, date] | None, options: LinkOptions) -> str:
         )
         SELECT factors.*, best[1] * weight AS score, 'indirect' AS link,
                best[2] AS via_sentence_id, best[3] AS via_published_on
-        FROM factors JOIN bridges USING ({IDENTITY}) WHERE share >= {LEAST_SHARE}
+        FROM factors JOIN bridges USING ({IDENTITY})
+        WHERE share >= {LEAST_SHARE} AND (witnesses > 1 OR share >= 0.5) AND (audience = '' OR qualifiers <> '')
     )"""

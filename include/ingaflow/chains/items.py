@@ -10,6 +10,7 @@ _FIGURES = re.compile(r"\([^()]*\)|[△▲]?(?:\d[\d,.]*[十百千万億兆]*)+(
 _PREDICATES = ("動詞", "形容詞", "助動詞")
 _NOUNS = ("word", "event", "place")
 _LINKING = ("skip", "because", "owing", "by", "and", "centre", "if")  # に伴う ends like a predicate, and is none
+_BYGONE = ("ていた", "だった", "であった", "かった")  # 猛暑で好調だった飲料 is about another time
 _PARTICLES = {
     "は": Item("topic"),
     "が": Item("case"),
@@ -34,6 +35,7 @@ def items(text: str) -> list[Item]:
     """The roles of a text's words, with the ends of clauses marked and negation folded into its movement."""
     found: list[Item] = []
     ending = ""  # the form of a predicate that nothing has followed yet
+    start = 0
     for item, last in _matches(tokenize(text)):
         if item.role == "not":
             _negate(found)
@@ -48,12 +50,14 @@ def items(text: str) -> list[Item]:
             found.append(item if item.role == "year" else Item("amid"))  # 落ち込んだ前年, 高値が続く中
         elif item.role not in ("skip", "year"):
             if ending and item.role in (*_NOUNS, "own", "past"):
+                if text[:start].endswith(_BYGONE):
+                    found.append(Item("year"))
                 found.append(_RELATIVE if ending.startswith(("連体", "終止")) else _STOP)
             elif ending == "て" and item.role == "move" and item.kind not in ("on", "hard"):  # 円高もあって減少し
                 found.append(_STOP)
             found.append(item)
-        ending = _ending(ending, item, last)
-    return found
+        ending, start = _ending(ending, item, last), last.end
+    return [*found, Item("if")] if ending.startswith("仮定") else found  # a span cut before the ば of 収まれば
 
 
 def _ending(before: str, item: Item, token: Token) -> str:

@@ -28,6 +28,7 @@ _BOOKS = ("financial_position", "cash_flow")
 _MOODS = ("景気", "先行き")
 _RESULTS = ("売上", "受注", "利益", "業績", "収入")
 _THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
+_ON_THE_ECONOMY = re.compile("[^、]{0,25}(経済|景気)(情勢|環境)?(は|では|に(つ|お)[いき](て|まして)は)")
 _OWN_COST = re.compile("(?<!消)費|コスト|原価")
 _FORECAST = re.compile(
     r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
@@ -129,12 +130,15 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
 def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
     """The factors of one sentence. Its last words say whether it is a forecast."""
     basis = _basis(spans[0], bool(_FORECAST.search(spans[-1]["text"])))
-    for span in spans:
+    for span in () if _ON_THE_ECONOMY.match(spans[0]["text"]) else spans:
         if span["company"] and span["label"] != "result" and span["sign"] and span["section"] not in _BOOKS:
             yield from _factors(span, span["text"], read_events(span["text"]), basis)
 
 
 def _factors(source: Row, text: str, events: Sequence[Event], basis: str) -> Iterator[Row]:
+    evident = [event.sign for event in events if event.words and event.role != "aside" and event.sign]
+    if evident and evident[-1] != source["sign"]:  # the words contradict the model: 人件費の増加 is no good factor
+        return
     reason = ""
     if source["sign"] == "+" and (remedy := _REMEDY.search(text)):  # 原料高を受けて値上げし: the good is the remedy's
         countered = {event.label for event in read_events(text[: remedy.start()]) if event.role != "main"}
@@ -156,7 +160,7 @@ def _basis(source: Row, forecast: bool) -> str:
 
 def _certainty(pair: Row, side: str, forecast: bool) -> float:
     """A long span is about more than one event, and is more often cut or read wrongly."""
-    brevity = 1 - 0.002 * min(max(len(pair[side]) - 20, 0), 75)
+    brevity = 1 - 0.001 * sum(min(max(len(pair[each]) - 20, 0), 60) for each in (side, "cause", "effect"))
     return brevity * (0.8 + 0.2 * (pair["confidence"] or 1)) * (0.95 if forecast or not pair["clue"] else 1)
 
 

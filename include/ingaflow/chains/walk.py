@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import duckdb
 
 MOST_LINKS = 200_000
-_CROWD, _STRAY_SHARE = 20, 0.003
+_STRAY_RATIO = 20  # a story with this many times less support than its event's best is a stray
 
 
 class Node(NamedTuple):
@@ -160,21 +160,23 @@ class SameEvent:
         One that hardly anyone tells, of an event that many name, is often a misreading: it comes last, as a leaf.
         """
         order = f"age, score DESC, published_on {'ASC' if self.bounds.toward == 'effects' else 'DESC'}, pair_id"
+        unconfirmed = "if(support = 1 AND most >= 4, 2, 0)"  # waits for the third of each confirmed story
         query = f"""
             WITH best AS (
                 SELECT unnest(arg_min(f, (-score, parent_id, event, path))) FROM ({found}) f GROUP BY pair_id
             ),
             support AS (
                 SELECT event, other_event, count(DISTINCT document_id) AS support,
-                       sum(support) OVER (PARTITION BY event) AS crowd
+                       max(support) OVER (PARTITION BY event) AS most
                 FROM best GROUP BY event, other_event
             ),
             claims AS (FROM best QUALIFY row_number() OVER (PARTITION BY claim ORDER BY {order}) = 1)
             SELECT pair_id, published_on, parent_id, score, event, if(other_event = '', 1, support), claim,
-                   other_event = '' OR crowd >= {_CROWD} AND support <= greatest(1, crowd * {_STRAY_SHARE}) AS stray,
+                   other_event = '' OR support * {_STRAY_RATIO} <= most AS stray,
                    path
             FROM claims JOIN support USING (event, other_event)
-            ORDER BY stray, row_number() OVER (PARTITION BY event, other_event ORDER BY {order}),
+            ORDER BY stray,
+                     row_number() OVER (PARTITION BY event, other_event ORDER BY {order}) + {unconfirmed},
                      support * if(leads_on, 3, 1) DESC, {order}
             LIMIT {limit:d}
         """
