@@ -13,9 +13,13 @@ def change_size(change_pct: float) -> float:
 
 
 def factor(span: Span, sentence: str, label: FactorLabel, sign: Sign, size: float) -> Factor:
-    """`size` is the change that the wording suggests. A result that states its change has that size instead."""
-    result = results.parse(sentence[span.start : span.end]) if label == "result" else results.Result()
+    """`size` is the change that the wording suggests. A result that states its change has that size and sign."""
+    result = results.Result()
+    if label == "result":
+        result = results.parse(sentence[span.start : span.end], sentence[: span.start])
     if result.change_pct is not None:
         size = change_size(result.change_pct)
+    if result.change_pct and result.metric and (result.amount_yen or 0) > 0:  # of a loss, more is worse
+        sign = "+" if result.change_pct > 0 else "-"
     polarity = max(round(size, 2), _LEAST) * {"+": 1, "-": -1, "": 0}[sign]
     return Factor(span, label, sign, polarity, *result)

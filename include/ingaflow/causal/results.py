@@ -2,14 +2,17 @@
 
 import re
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 _METRIC = re.compile(
     r"(?:調整後|コア)?(?:営業|経常|事業|セグメント|部門|売上総|粗|税引前|税金等調整前|(?:当期|四半期|中間)純?|純|最終)"
     r"(?:当期|四半期|中間)?純?(?:利益|損失|損益|赤字|黒字)(?!率)"
     r"|売上(?:高|収益|収入|金額)?(?!原価|総|高?[^、は]{0,5}率|債権)|(?:営業|経常)(?:収益|収入)|完成工事高|受注(?:残高|工事高|高|額|金額)"
-    r"|(?:販売|取扱|生産|出荷)(?:高|額|金額)|EBITDA|業務純益|(?:利益|損失|損益|収益|収入)(?![率面性力])"
+    r"|(?:販売|取扱|生産|出荷)(?:高|額|金額)|業務純益"
+    r"|(?:Adjusted ?|調整後)?EBIT(?:DA|A)?|(?:利益|損失|損益|収益|収入)(?![率面性力])"
 )
+_TOPIC = re.compile(rf"({_METRIC.pattern})_*(?:合計|全体)?(?:は|も、|につ|にお[いき]|に関し|では|として)")
 _BRACKET = re.compile(r"\([^()]*\)")
 _FIGURE = r"[0-9][0-9,]{0,18}(?:\.[0-9]{1,4})?"
 _MINUS = "△▲−-"
@@ -18,7 +21,7 @@ _PART = re.compile(rf"({_FIGURE})?([十百千万億兆]?)")
 _UP, _DOWN = "増|上昇|上回|伸|プラス|アップ|拡大|改善|好転", "減|低下|下回|下落|マイナス|ダウン|縮小|悪化|落ち"
 # After a difference, not a level: 3億円の増収, 3億円(2.1%)減少し, 3億円、2.1%増
 _DIFFERENCE = re.compile(
-    rf"(?:\([^()増減]*\)|[、・/][^、円]{{0,8}}%)?(?:の|ほど|程度)?(?:大幅な|損失)?(?:{_UP}|{_DOWN})"
+    rf"(?:\([^()増減]*\)|[、・/][^、円]{{0,8}}%)?(?:の|ほど|程度)?(?:大幅な|損失|が)?(?:{_UP}|{_DOWN})"
 )
 _BASELINE = re.compile(r"(?:前|昨)[^、0-9]{0,9}[のは](?:[^、0-9]{0,6}(?:利益|損失))?$")
 _COMPARED = re.compile("から|に対し|に比|と比|を[上下]回")
@@ -39,22 +42,29 @@ class Result(NamedTuple):
     change_pct: float | None = None
 
 
-def parse(text: str) -> Result:
-    """The figures of the first metric that has any. A loss is a negative amount; `前期比98.5%` is a change of -1.5."""
-    outside = _BRACKET.sub(lambda bracket: "_" * len(bracket[0]), text) if "(" in text else text
+def parse(text: str, before: str = "") -> Result:
+    """The figures of the first metric that has any. A loss is a negative amount; `前期比98.5%` is a change of -1.5.
+
+    `before` is the sentence up to the span. Its topic is the metric of 売上高は、…により、|12億円となりました。
+    """
+    outside = _without_brackets(text)
     metrics = list(_METRIC.finditer(outside))
-    if "円" not in text and "%" not in text and "倍" not in text:
-        return Result(metrics[0][0] if metrics else None)
-    # In 3億円の営業損失 the figures come first; elsewhere they run from one metric to the next.
-    starts = [0] + [
-        metric.start() for metric in metrics[1:] if not outside.endswith(("円の", "_の"), 0, metric.start())
-    ]
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-        metric = next((each[0] for each in metrics if each.start() >= start), None)
-        amount, change = _amount(text[start:end], outside[start:end], metric), _change(text[start:end])
-        if amount is not None or change is not None:
-            return Result(metric, amount, change)
-    return Result(metrics[0][0] if metrics else None)
+    # Figures run from one metric to the next, but those of 3億円の営業損失 come first.
+    heads = [(each.start(), each[0]) for each in metrics if not outside.endswith(("円の", "_の"), 0, each.start())]
+    topics = _TOPIC.findall(_without_brackets(before))
+    topic = topics[-1] if topics else None
+    if "円" in text or "%" in text or "倍" in text:
+        for (start, metric), (end, _) in pairwise([(0, topic), *heads, (len(text), None)]):
+            amount, change = _amount(text[start:end], outside[start:end], metric), _change(text[start:end])
+            if amount is not None or change is not None:
+                return Result(
+                    next((each[0] for each in metrics if start <= each.start() < end), metric), amount, change
+                )
+    return Result(metrics[0][0] if metrics else topic)
+
+
+def _without_brackets(text: str) -> str:
+    return _BRACKET.sub(lambda bracket: "_" * len(bracket[0]), text) if "(" in text else text
 
 
 def _amount(text: str, outside: str, metric: str | None) -> int | None:
@@ -96,7 +106,10 @@ def _change(text: str) -> float | None:
         if mark:
             return number if mark in ("+", "プラス") else -number
         # 前期比105.2%と増収 is a ratio; 前期比105.2%の増収 is not.
-        if (up or down) and not (compared and text.startswith("と", match.end(4)) and number >= 50):
+        is_ratio = (
+            compared and text.startswith(("と", ")と"), match.end(4)) and number >= 50 and (number > 100) == bool(up)
+        )
+        if (up or down) and not is_ratio:
             return number if up else -number
         if compared or text.endswith(("同", "同期の", "前期の", "前年の"), 0, match.start()):
             return round(number - 100, 2) if number >= 20 else None

@@ -19,7 +19,7 @@ class Candidates(NamedTuple):
 
     sentences: np.ndarray
     spans: np.ndarray  # [pair, 8]: cause, clue, effect, subject
-    signs: np.ndarray  # indexes of network.SIGNS
+    signs: np.ndarray  # [pair, sign]: logits in the order of network.SIGNS
     outlooks: np.ndarray
     evidence: np.ndarray  # [pair, 5]: chances of the anchor, cause start, effect start and effect end; whether implicit
 
@@ -90,7 +90,7 @@ def find_pairs(network: net.Network, encoded: net.Encoded, phrases: Phrases, bat
         implicit,
     )
     reading = scores[each, end[:, 0] // POINTS]
-    signs, outlooks = reading[:, net.SIGN].argmax(axis=1), reading[:, net.OUTLOOK] > 0
+    signs, outlooks = reading[:, net.SIGN], reading[:, net.OUTLOOK] > 0
     found = Candidates(batch[rows], spans, signs, outlooks, np.stack(evidence, axis=1))
     # A clue or an effect may have had no place left, as when a sentence ends at the anchor.
     whole = (at(effect_logits, effect) > _BARRED) & (implicit | (clue > anchor)[:, 0])

@@ -117,10 +117,10 @@ class TaggerExtractor:
         confidences = decoding.confidences(joined.evidence, self._calibration).round(2)
         order = np.argsort(joined.sentences, kind="stable")
         columns = (column[order].tolist() for column in (*joined, confidences))
-        for number, offsets, sign, outlook, evidence, confidence in zip(*columns, strict=True):
+        for number, offsets, signs, outlook, evidence, confidence in zip(*columns, strict=True):
             document, shift, sentence, _ = pieces[number]
             modality: Modality = "outlook" if outlook else "actual"
-            if pair := pairs.build(sentence, shift, offsets, modality, net.SIGNS[sign], confidence):
+            if pair := pairs.build(sentence, shift, offsets, modality, signs, confidence):
                 yield document, pair, evidence
 
 

@@ -2,7 +2,8 @@
 
 The *trunk* reads a sentence and marks its *anchors*: the points at which a cause ends. The *pair* graph reads the
 sentence again for each anchor and points at the rest of that pair. Every row of a batch is computed by the same
-operations in the same order, and the LSTMs are told each length, so a result does not depend on its batch.
+operations in the same order, at a fixed scale (see training/tagger/export.py), and the LSTMs are told each length, so a
+result does not depend on its batch.
 """
 
 from pathlib import Path

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ingaflow.causal.sign import effect_sign
+from ingaflow.causal.tagger.network import SIGNS
 from ingaflow.causal.tagger.phrases import Passage
 from ingaflow.causal.tagger.shapes import shape
 from ingaflow.records import Modality, Pair, Sign, Span
@@ -12,11 +13,12 @@ from ingaflow.records import Modality, Pair, Sign, Span
 _POINTS_BACK = re.compile(
     "こ[のれう]|そ[のれうこ]|以上|上[記述]|前[記述]|結果|従|したが|よって|かかる|だから|ですから|なので|ゆえ|故に"
 )
+_RULE_BONUS = 2.0  # log odds
 _CLOSING = {"「": "」", "『": "』"}
 
 
 def build(
-    passage: Passage, shift: int, offsets: Sequence[int], modality: Modality, sign: Sign, confidence: float
+    passage: Passage, shift: int, offsets: Sequence[int], modality: Modality, signs: list[float], confidence: float
 ) -> Pair | None:
     """The pair at the offsets of `decoding.Candidates`, which lie `shift` characters into their sentence."""
     text, previous, position = passage
@@ -29,13 +31,27 @@ def build(
     words = text[offsets[2] : offsets[3]]
     if (offsets[0] < 0 or offsets[4] < 0) and (length := len(previous.rstrip("。."))):
         if offsets[4] < 0:
-            effect, sign = Span(position - 1, 0, length), effect_sign(previous)
+            effect = Span(position - 1, 0, length)
         elif _POINTS_BACK.match(words):
             cause = Span(position - 1, 0, length)
     if cause is None or effect is None:
         return None
+    if offsets[4] < 0:
+        sign = effect_sign(previous)
+    else:
+        sign = _sign(signs, text[offsets[6] : offsets[7]] + text[offsets[4] : offsets[5]])
     pattern = shape(words, cause, clue, effect, subject)
     return Pair(position, cause, clue, effect, subject, pattern, modality, sign, confidence)
+
+
+def _sign(logits: list[float], effect: str) -> Sign:
+    """The network's sign or, where it is unsure between them, that of the word lists."""
+    _, second, best = sorted(logits)
+    if best - second < _RULE_BONUS:
+        ruled = effect_sign(effect)
+        if ruled and best - logits[SIGNS.index(ruled)] < _RULE_BONUS:
+            return ruled
+    return SIGNS[logits.index(best)]
 
 
 def without_rivals(pairs: list[Pair]) -> tuple[Pair, ...]:

@@ -8,7 +8,7 @@ from ingaflow.errors import IngaflowError
 
 
 def add_train_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--teachers", type=positive, default=4, help="networks to distil into one (default: 4)")
+    parser.add_argument("--teachers", type=positive, default=6, help="networks to distil into one (default: 6)")
     parser.add_argument(
         "--effort", type=positive, default=100, metavar="PERCENT", help="of the shipped model's steps (default: 100)"
     )

@@ -42,7 +42,7 @@ class Encoder:
         if tokenizer.is_fast:
             ends = [end for _, end in tokens["offset_mapping"][1:-1]]
         else:
-            ends = piece_ends(text, tokenizer.convert_ids_to_tokens(tokens["input_ids"][1:-1]))
+            ends = piece_ends(text, tokenizer.tokenize(text)[: len(ids) - 2])
         outputs: list[Any] = []
         with self._lower[-1].register_forward_hook(lambda _, __, output: outputs.append(output)), torch.no_grad():
             self.model.eval()(input_ids=ids[None])

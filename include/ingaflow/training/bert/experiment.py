@@ -14,7 +14,7 @@ from ingaflow.training import token_tags
 from ingaflow.training.bert import folds
 from ingaflow.training.bert.encoder import Encoder
 from ingaflow.training.labels import Labelled
-from ingaflow.training.tagger.evaluation import factors_at
+from ingaflow.training.tagger.examples import factors_at
 
 _SETTINGS = "settings.json"
 

@@ -11,11 +11,11 @@ import numpy as np
 from ingaflow.causal.extractor import Extractor
 from ingaflow.japanese.normalize import normalize
 from ingaflow.japanese.tokens import tokenize
-from ingaflow.records import Factor, Findings, Sentence
+from ingaflow.records import Findings, Sentence
 from ingaflow.training import scores, token_tags
 from ingaflow.training.labels import Labelled
 from ingaflow.training.tagger import calibration, material
-from ingaflow.training.tagger.examples import stated_change
+from ingaflow.training.tagger.examples import factors_at, stated_change
 
 CHABSA_FILE = "chabsa.jsonl.gz"
 _SIGN_LABELS = Path(__file__).with_name("sign_labels.tsv")
@@ -76,10 +76,6 @@ def _pairs(documents: Sequence[Labelled], findings: Sequence[Findings]) -> Itera
     yield from _share("sign: accuracy on matched pairs", signs)
     yield from _share("modality: accuracy on matched pairs", modalities)
     yield from _share("modality: the same, by our second labelling", second_modalities)
-
-
-def factors_at(factors: Sequence[Factor], position: int) -> list[Factor]:
-    return [factor for factor in factors if factor.span.position == position]
 
 
 def _factors(documents: Sequence[Labelled], findings: Sequence[Findings]) -> Iterator[Measure]:

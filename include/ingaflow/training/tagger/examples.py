@@ -1,6 +1,5 @@
 """Labelled sentences as arrays: for each phrase and each pair, what the network should say."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -41,20 +40,18 @@ def build(documents: Sequence[Labelled], chunker: Chunker) -> Examples:
     tags, cuts, sizes = np.full(count, UNLABELLED), np.full(count, UNLABELLED), np.full(count, float(UNLABELLED))
     anchors = np.where(phrases.points >= 0, net.NO_ANCHOR, UNLABELLED)
     examples = Examples(phrases, anchors, tags, cuts, sizes, np.full(len(places), UNLABELLED), [])
-    pairs, factors = defaultdict(list), defaultdict(list)
-    for each in documents:
-        for pair in each.pairs:
-            pairs[id(each), pair.position].append(pair)
-        for factor in each.factors:
-            factors[id(each), factor.span.position].append(factor)
     for sentence, (each, position) in enumerate(places):
-        own = factors[id(each), position]
-        rows = [_pair_row(examples, sentence, each, pair, own) for pair in pairs[id(each), position]]
+        own = factors_at(each.factors, position)
+        rows = [_pair_row(examples, sentence, each, pair, own) for pair in each.pairs if pair.position == position]
         examples.pairs.append(np.array(rows, dtype=np.int64).reshape(-1, OUTLOOK + 1))
         if each.is_filing:
             examples.is_factor[sentence] = bool(own)
             _mark_factors(examples, sentence, each.sentences[position].text, own)
     return examples
+
+
+def factors_at(factors: Sequence[Factor], position: int) -> list[Factor]:
+    return [factor for factor in factors if factor.span.position == position]
 
 
 def clause_signs(passages: Sequence[Passage], phrases: Phrases) -> np.ndarray:
@@ -73,7 +70,7 @@ def clause_signs(passages: Sequence[Passage], phrases: Phrases) -> np.ndarray:
 
 def _usable(document: Labelled) -> Iterator[int]:
     for position, sentence in enumerate(document.sentences):
-        if sentence.text.strip() and len(sentence.text) <= LONGEST:
+        if sentence.text.strip() and len(sentence.text) <= LONGEST and position not in document.fragments:
             yield position
 
 

@@ -50,8 +50,8 @@ class Batch(NamedTuple):
         padding = (0, 0), (0, _rounded(grid.shape[1]) - grid.shape[1])
         grid, real = np.pad(grid, padding, mode="edge"), np.pad(real, padding)
         is_point = ((phrases.points[grid] >= 0) & real[..., None]).reshape(len(grid), -1)
-        tensors = map(torch.from_numpy, (phrases.features[grid] * real[..., None], real, is_point))
-        return cls(grid, *tensors, phrases.commas[grid])
+        features = torch.from_numpy(phrases.features[grid] * real[..., None])
+        return cls(grid, features, torch.from_numpy(real), torch.from_numpy(is_point), phrases.commas[grid])
 
     def point(self, model: Tagger, states: Tensor, rows: np.ndarray, anchors: np.ndarray) -> Tensor:
         count = len(rows)

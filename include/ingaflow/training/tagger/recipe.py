@@ -19,7 +19,7 @@ from ingaflow.causal.tagger.phrases import Chunker, Passage, Phrases
 from ingaflow.errors import IngaflowError
 from ingaflow.records import Sentence
 from ingaflow.training.labels import Labelled
-from ingaflow.training.tagger import calibration, examples, filter_fitting, fitting, material, vocabulary
+from ingaflow.training.tagger import calibration, drills, examples, filter_fitting, fitting, material, vocabulary
 from ingaflow.training.tagger.export import export
 from ingaflow.training.tagger.material import Split, Unlabelled
 from ingaflow.training.tagger.model import Shape, Tagger
@@ -27,13 +27,15 @@ from ingaflow.training.tagger.model import Shape, Tagger
 log = logging.getLogger(__name__)
 
 _MOST_UNLABELLED = 300_000  # sentences of news, and of filings
+_DROPOUTS = (0.3, 0.2)  # teachers that differ more are better together
+_LEAST_PHRASES = 100_000  # that a teacher reads, however few the labels
 _FILTER_TEXTS = 100_000
 _LEAST_CONFIDENCE = {"stated": 0.42, "implicit": 0.7}
 
 
 class Recipe(NamedTuple):
     seed: int = 0
-    teachers: int = 4
+    teachers: int = 6
     effort: float = 1.0  # scales the number of steps in every stage
 
 
@@ -47,8 +49,10 @@ def train(labelled: Sequence[Labelled], corpus: Sequence[Path], recipe: Recipe, 
     text = material.unlabelled(corpus, _MOST_UNLABELLED, given.held_out)
     words, pretrained = pretrain(material.passages(given.training), text, recipe)
     split = material.split([*labelled, *material.added(corpus)])
+    split.training.extend(drills.draw(recipe.seed, sum(len(each.sentences) for each in split.training) // 10))
     chunker = Chunker(words)
-    taught = examples.build(split.training, chunker)
+    # Tanshin are what the product reads, and the scarcest of the labels, so the teachers see them twice.
+    taught = examples.build(split.training + [each for each in split.training if each.genre == "tanshin"], chunker)
     teachers = [teacher(pretrained, taught, recipe, number) for number in range(recipe.teachers)]
     model = distil(teachers, chunker, split.training, text, recipe)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
@@ -94,7 +98,8 @@ def pretrain(labelled: list[Passage], text: Unlabelled, recipe: Recipe) -> tuple
 def teacher(pretrained: Tagger, labelled: examples.Examples, recipe: Recipe, number: int) -> Tagger:
     log.info("teacher %d of %d", number + 1, recipe.teachers)
     course = _Course(recipe, 2 + number)
-    course.add(partial(fitting.from_labels, labelled), labelled.phrases, 16, 0.3)
+    epochs = max(16, _LEAST_PHRASES / len(labelled.phrases.starts))
+    course.add(partial(fitting.from_labels, labelled), labelled.phrases, epochs, _DROPOUTS[number % len(_DROPOUTS)])
     return course.give(copy.deepcopy(pretrained), 4e-3)
 
 
