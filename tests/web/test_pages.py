@@ -208,6 +208,7 @@ def test_every_address_stays_under_the_prefix(story_lake, address):
         ("/topic?q=存在しない語", 200, "shorter"),
         ("/chain?q=存在しない語", 200, "other direction"),
         ("/chain?pair=nothing", 400, "no pair nothing"),
+        ("/coverage?season=spring", 400, "Write it as 2016Q2"),
         ("/products?q=無名", 200, "part of"),
         ("/document/nothing", 404, "search again"),
         ("/document/locked", 200, "it needs a password"),
