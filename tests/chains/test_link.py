@@ -46,7 +46,9 @@ def test_a_link_is_strictly_later_and_within_the_window(tmp_path):
     assert linked(tmp_path, pair("a", "2015-01-10", "金融緩和", "円安が進んだ"), *later) == [("a", "last")]
 
 
-@pytest.mark.parametrize("event", ["麦茶の販売が伸びた", "人件費が増加した", "工場の稼働率が低下した"])
+@pytest.mark.parametrize(
+    "event", ["麦茶の販売が伸びた", "人件費が増加した", "工場の稼働率が低下した", "製品を値上げした"]
+)
 def test_internal_events_link_only_within_their_company(tmp_path, event):
     assert linked(
         tmp_path,

@@ -54,6 +54,7 @@ class _Reader:
     leading: Item | None = None  # the 旺盛な of 旺盛な需要
     past: bool = False
     own: bool = False
+    has_said: bool = False
 
     def take(self, item: Item, following: Item) -> None:
         role = item.role
@@ -109,6 +110,7 @@ class _Reader:
         self._name_oblique()
         self.last, self.sources, self.origins, self.leading, self.places = [], [], [], None, ()
         if not relative:
+            self.has_said |= any(event.role == "main" for event in self.events)
             self.clause, self.past = len(self.events), False
 
     def name(self, phrases: list[Words], role: str) -> None:
@@ -183,6 +185,7 @@ class _Reader:
             return
         if self.phrase:
             self.listed.append(self.phrase)
+        self.sources = self.sources + self.last  # 行動制限やマスク着用の緩和 may end both
         self.phrase, self.last = (), []
 
     def _influence(self) -> None:
@@ -255,7 +258,7 @@ class _Reader:
         self.oblique = ()
 
     def _add(self, event: Event) -> list[Event]:
-        event.past, event.own = self.past, self.own
+        event.past, event.own, event.follows = self.past, self.own, self.has_said
         places = () if event.scope == "world" else self.places or self.topic_places
         made = [replace(event, place=place) for place in _spread(places)] if places else [event]
         self.events += made

@@ -27,6 +27,7 @@ class Event:
     expected: bool = False
     past: bool = False
     own: bool = False
+    follows: bool = False  # an earlier clause of the span has already said something
 
     @property
     def scope(self) -> str:

@@ -29,7 +29,7 @@ _MOODS = ("景気", "先行き")
 _RESULTS = ("売上", "受注", "利益", "業績", "収入")
 _THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
 _ON_THE_ECONOMY = re.compile("[^、]{0,25}(経済|景気)(情勢|環境)?(は|では|に(つ|お)[いき](て|まして)は)")
-_OWN_COST = re.compile("(?<!消)費|コスト|原価")
+_OWN_COST = re.compile("(?<!消)費|コスト|原価|値上げ")
 _FORECAST = re.compile(
     r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
 )
@@ -166,6 +166,7 @@ def _certainty(pair: Row, side: str, forecast: bool) -> float:
 
 def _row(source: Row, event: Event, side: str, basis: str, weight: float = 1.0) -> Row:
     weight *= {"reason": 0.9 if side != "factor" else 1.0, "part": 0.75}.get(event.role, 1.0)
+    weight *= 0.85 if event.follows and side == "effect" else 1.0  # …客が減り、物価高も続く is often no effect
     weight *= 0.9 if event.expected or event.past else 1.0
     weight *= 0.95 if event.scope in UNLISTED else 1.0
     return source | {
