@@ -56,6 +56,8 @@ def main() -> None:
     from ingaflow.cli.summary import print_totals
     from ingaflow.lake.store import Lake
     from ingaflow.pipeline.intake import take
+    from ingaflow.pipeline.settings import Settings
+    from ingaflow.pipeline.steps import Steps
 
     lake = Lake()
     take(lake, arguments.inputs)
@@ -76,6 +78,10 @@ def main() -> None:
             if (before["success"], before["failed"]) != (runs["success"], runs["failed"]):
                 print(f"{runs['success']} of {runs.total()} quarters done, {runs['failed']} failed", file=sys.stderr)
     print_totals(lake)
+    if left := Steps(lake, Settings.load()).unpublished():
+        print(
+            f"Documents of {', '.join(left)} are stored but not published: `ingaflow run` does that.", file=sys.stderr
+        )
     if runs["failed"]:
         sys.exit(
             f"{runs['failed']} quarters failed: their logs are in {home / 'logs'}; running this again retries them"

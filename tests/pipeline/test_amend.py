@@ -97,3 +97,31 @@ def test_one_record_of_a_file_can_be_corrected(data):
     forget(Lake(data), source="licensed")
     assert column(data, "SELECT kind FROM documents WHERE source = 'free'") == ["other"]
     assert column(data, "SELECT DISTINCT kind FROM causal_pairs") == ["tanshin"]
+
+
+def test_a_records_correction_holds_when_its_file_grows(data, inbox):
+    (document_id,) = column(data, "SELECT document_id FROM documents WHERE source = 'free'")
+    correct(Lake(data), document_id, Facts(published_on=date(2014, 7, 1)))
+    write(inbox, "news.jsonl", (inbox / "news.jsonl").read_text() + '{"text": "追記。"}\n')
+    ingaflow.run(inbox, data)
+    dated = f"SELECT published_on FROM documents WHERE document_id = '{document_id}'"
+    assert column(data, dated) == [date(2014, 7, 1)]
+    correct(Lake(data), document_id, Facts())
+    assert column(data, dated) == [date(2014, 6, 3)]
+
+
+def test_a_named_export_goes_whole_and_stays_out_when_it_grows(inbox, tmp_path):
+    export, data = inbox / "news.jsonl", tmp_path / "data"
+    ingaflow.run(export, data, source="vendor")
+    assert len(forget(Lake(data), source="vendor")) == 2
+    write(inbox, "news.jsonl", export.read_text() + '{"text": "追記。"}\n')
+    ingaflow.run(inbox, data)
+    assert column(data, "SELECT kind FROM documents") == ["tanshin"]
+
+
+def test_a_forgotten_document_takes_its_copy_along(data, inbox):
+    write(inbox, "again.pdf", filing(published_on=date(2014, 8, 20)))
+    ingaflow.run(inbox, data)
+    (original,) = column(data, "SELECT duplicate_of FROM documents WHERE status = 'duplicate'")
+    assert len(forget(Lake(data), [original])) == 2
+    assert holders(data, "猛暑") == []

@@ -49,6 +49,9 @@ def data(tmp_path_factory):
     write(inbox, "wire_again.jsonl", [{**news, "source": "wire", "id": "1"}] * 2)
     write(inbox, "paper.jsonl", [{**news, "source": "paper", "published_on": "2015-01-06"}])
     write(inbox, "next_year.jsonl", [{**news, "source": "weekly", "published_on": "2016-01-06"}])
+    update = {"source": "live", "id": "9", "company_code": "9005"}
+    versions = [("2015-03-02 09:00", HEAT + PLAIN), ("2015-03-02 18:00", HEAT + PLAIN + YEN + SALES + ASSETS)]
+    write(inbox, "live.jsonl", [{**update, "published_on": when, "text": text} for when, text in versions])
     ingaflow.run(inbox, data, chains=False)
     return data
 
@@ -99,12 +102,19 @@ def test_what_it_said_years_ago_or_another_company_said_is_no_repeat(data):
 
 
 def test_news_is_a_duplicate_only_across_sources_and_within_days(data):
-    assert sql(data, "SELECT source, source_id, status FROM documents WHERE kind = 'news' ORDER BY ALL") == [
+    assert sql(
+        data, "SELECT source, source_id, status FROM documents WHERE kind = 'news' AND source <> 'live' ORDER BY ALL"
+    ) == [
         ("paper", None, "duplicate"),
         ("weekly", None, "ok"),
         ("wire", "1", "ok"),
         ("wire", "2", "ok"),
     ]
+
+
+def test_a_story_that_grows_during_the_day_adds_its_new_sentences(data):
+    query = "SELECT corrects IS NOT NULL, count(*) FROM sentences JOIN documents USING (document_id)"
+    assert sql(data, f"{query} WHERE source = 'live' GROUP BY 1 ORDER BY 1") == [(False, 2), (True, 3)]
 
 
 def test_the_real_correction_notice_counts_its_pairs_once(shared, tmp_path):

@@ -17,9 +17,10 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_a_sample_in_the_default_folder_moves_aside_for_real_documents(tmp_path):
-    with for_sample() as lake:
+def test_even_half_a_sample_in_the_default_folder_moves_aside_for_real_documents(tmp_path):
+    with pytest.raises(KeyboardInterrupt), for_sample() as lake:
         take(lake, [write(tmp_path, "fictional.jsonl", "1")])
+        raise KeyboardInterrupt
     assert names("data") == ["fictional.jsonl"]
     take(Lake(), [write(tmp_path, "real.jsonl", "2")])
     assert (names("data"), names("demo-data")) == (["real.jsonl"], ["fictional.jsonl"])

@@ -24,3 +24,9 @@ def test_a_name_that_is_not_utf8_is_still_read(tmp_path):
     write(tmp_path, os.fsdecode("決算.pdf".encode("cp932")), "bytes")
     (found,) = local.find([tmp_path])
     assert found.name.encode().endswith(b".pdf") and local.load(found) == b"bytes"
+
+
+def test_a_manifest_finds_a_name_as_a_mac_writes_it(tmp_path):
+    write(tmp_path, "manifest.csv", "file,company_code\nガス.pdf,9999\n")
+    write(tmp_path, "カ\u3099ス.pdf", "bytes")
+    assert [one.facts.company_code for one in local.find([tmp_path])] == ["9999"]

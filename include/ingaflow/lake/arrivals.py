@@ -23,13 +23,13 @@ class StoredFile:
     arrival: Arrival
     size: int = 0
     refusal: str | None = None  # "<status>: <reason>" when the bytes were not kept
-    corrections: Mapping[str, Facts] = field(default_factory=dict)  # by document id
+    corrections: Mapping[str, Facts] = field(default_factory=dict)  # those made while it was stored, by document id
 
     @cached_property
     def key(self) -> str:
         """Names the bytes together with all that is said of them: a file is read once for each key."""
         said = (self.arrival.facts, self.arrival.hints, *self.corrections.values())
-        if self.refusal or self.arrival.columns or any(facts is not _NO_FACTS for facts in said):
+        if self.refusal or self.corrections or self.arrival.columns or any(facts is not _NO_FACTS for facts in said):
             told = [facts_as_json(facts) for facts in said]
             return fingerprint(self.sha256, told, list(self.corrections), self.arrival.columns, self.refusal)
         return self.sha256[:16]
@@ -41,6 +41,11 @@ def as_facts(said: Mapping[str, Any]) -> Facts:
         return _NO_FACTS
     parsers: dict[str, Any] = {"published_on": date.fromisoformat, "published_at": datetime.fromisoformat}
     return Facts(**{name: parsers[name](value) if name in parsers else value for name, value in said.items()})
+
+
+def corrections(lake: Lake) -> dict[str, Facts]:
+    """The operator's word on each document. It holds in any file that brings the document, now or later."""
+    return {document_id: as_facts(one["facts"]) for document_id, one in lake.read_json(CORRECTIONS, {}).items()}
 
 
 def logged(lake: Lake) -> Iterator[dict[str, Any]]:
@@ -57,16 +62,16 @@ def stored_files(lake: Lake) -> list[StoredFile]:
     for row in rows:
         if not row["refusal"] or last_from[row["origin"]] is row:
             by_file[row["sha256"]][row["origin"]] = row
-    corrections: defaultdict[str, dict[str, Facts]] = defaultdict(dict)
+    corrected: defaultdict[str, dict[str, Facts]] = defaultdict(dict)
     for document_id, correction in sorted(lake.read_json(CORRECTIONS, {}).items()):
         for sha256 in correction["files"]:
-            corrections[sha256][document_id] = as_facts(correction["facts"])
+            corrected[sha256][document_id] = as_facts(correction["facts"])
     barred = lake.read_json(FORGOTTEN, {}).get("sources", ())
     files = []
     for sha256, origins in by_file.items():
         # A file that a barred source brought stays when another source brought it too.
         allowed = [row for row in origins.values() if row["source"] not in barred]
-        files.append(_merge(allowed or list(origins.values()), corrections.get(sha256, {})))
+        files.append(_merge(allowed or list(origins.values()), corrected.get(sha256, {})))
     return sorted(files, key=lambda file: (file.arrival.name, file.sha256))
 
 

@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ingaflow.errors import IngaflowError
-from ingaflow.lake import arrivals
+from ingaflow.lake import arrivals, partitions
 from ingaflow.lake.arrivals import CORRECTIONS
 from ingaflow.lake.raw import FORGOTTEN, facts_as_json
 from ingaflow.lake.store import Lake
+from ingaflow.lake.tables import DOCUMENTS
 from ingaflow.pipeline import publish, purge, read
 from ingaflow.pipeline.catalogue import Shard
 from ingaflow.pipeline.settings import Settings
@@ -25,10 +26,10 @@ def correct(lake: Lake, document_id: str, facts: Facts, jobs: int | None = None)
         documents = _documents(steps)
         document_id = _whole_id(documents, document_id)
         corrections = lake.read_json(CORRECTIONS, {})
-        earlier = corrections.pop(document_id, {}).get("facts", {})
-        if said := json.loads(facts_as_json(facts)):
-            holders = documents.filter(pc.field("document_id") == document_id)["sha256"].to_pylist()
-            corrections[document_id] = {"files": sorted(set(holders)), "facts": earlier | said}
+        earlier, said = corrections.get(document_id, {}).get("facts", {}), json.loads(facts_as_json(facts))
+        holders = documents.filter(pc.field("document_id") == document_id)["sha256"].to_pylist()
+        # Naming the files has them read again, so an entry stays even when it is undone.
+        corrections[document_id] = {"files": sorted(set(holders)), "facts": earlier | said if said else {}}
         lake.write_json(CORRECTIONS, corrections)
     _rebuild(steps)
 
@@ -40,12 +41,16 @@ def forget(
     jobs: int | None = None,
     dry: bool = False,
 ) -> pa.Table:
-    """Bar documents, or all of a source, and remove them with all that derives from them. Returns them."""
+    """Bar documents with their copies, or all of a source, and remove them with all that derives from them. Returns them."""
     steps = _steps(lake, jobs)
     with lake.lock("publish"):
         documents, bars = _documents(steps), lake.read_json(FORGOTTEN, {})
         ids = [_whole_id(documents, one) for one in document_ids if one not in bars.get("documents", ())]
-        sources = {*documents["source"].unique().to_pylist(), *bars.get("sources", ())}
+        ids += _copies(lake, ids)
+        sources = {
+            name for column in ("source", "brought_by") for name in documents[column].unique().to_pylist() if name
+        }
+        sources.update(bars.get("sources", ()))
         if source is not None and source not in sources:
             raise IngaflowError(f"no document has the source {source!r}; there are: {', '.join(sorted(sources))}")
         more = {"documents": ids, "sources": [] if source is None else [source]}
@@ -54,6 +59,13 @@ def forget(
     if not dry:
         _rebuild(steps)
     return documents.filter(purge.barred(more))
+
+
+def _copies(lake: Lake, document_ids: list[str]) -> list[str]:
+    """Left alone, a copy would take the place of the document that is forgotten."""
+    with partitions.connect(lake, [DOCUMENTS]) as connection:
+        query = "SELECT document_id FROM documents WHERE list_contains(?::VARCHAR[], duplicate_of)"
+        return [row[0] for row in connection.execute(query, [document_ids]).fetchall()]
 
 
 def _steps(lake: Lake, jobs: int | None) -> Steps:

@@ -96,10 +96,12 @@ class Catalogue:
         parts = [(part.name, part.quarters, part.sentences, part.has_pages) for part in batch.parts]
         self.lake.write_json(f"{self.folder}/batches/{batch.name}.json", {"keys": batch.keys, "parts": parts})
 
-    def drop(self, batch: Batch) -> None:
-        self.lake.remove(f"{self.folder}/batches/{batch.name}.json")
-        for part in batch.parts:
-            self.lake.remove(f"{self.folder}/parts/{part.name}")
+    def drop(self, batch: str) -> None:
+        """Remove a batch, finished or not. Its parts are named `<batch>-<number>`."""
+        self.lake.remove(f"{self.folder}/batches/{batch}.json")
+        for part in self.lake.list(f"{self.folder}/parts"):
+            if part.startswith(f"{batch}-"):
+                self.lake.remove(f"{self.folder}/parts/{part}")
 
     def key_at_limits(self, file: StoredFile) -> str:
         """The key of a file that killed its reader, which is tried again when the limits change."""

@@ -1,6 +1,7 @@
 """Local files into the raw store."""
 
 import json
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,8 @@ from ingaflow.pipeline.progress import track
 from ingaflow.pipeline.sample_lake import make_way
 from ingaflow.records import Arrival
 from ingaflow.sources import local
+
+log = logging.getLogger(__name__)
 
 
 def take(
@@ -26,17 +29,23 @@ def take(
         make_way(lake)
     last = {row["origin"]: row for row in sorted(arrivals.logged(lake), key=lambda row: row["seen_at"])}
     with RawStore(lake) as store:
-        new = []
+        new: list[Arrival] = []
+        barred: list[Arrival] = []
         for arrival in found:
             if row := last.get(arrival.origin):
                 arrival = replace(
                     arrival, source=source or row["source"], columns=columns or json.loads(row["columns"])
                 )
                 known = (row["stamp"], row["source"], row["facts"], json.loads(row["columns"]))
-                if known == (arrival.stamp, arrival.source, facts_as_json(arrival.facts), arrival.columns):
+                may_pass = (row["refusal"] or "").startswith("unreadable")  # a share that was away, say
+                if (
+                    known == (arrival.stamp, arrival.source, facts_as_json(arrival.facts), arrival.columns)
+                    and not may_pass
+                ):
                     continue
-            if not store.is_forgotten(arrival.source, arrival.origin):
-                new.append(arrival)
+            (barred if store.is_forgotten(arrival.source, arrival.origin) else new).append(arrival)
+        if barred:
+            log.warning("%d files, such as %s, are left out: their source was forgotten", len(barred), barred[0].name)
         track("store", _store(store, new), len(new), "files")
     return len(new)
 

@@ -33,7 +33,10 @@ def _find(catalogue: Catalogue, part: Part) -> int:
     for page in documents.filter(documents["is_page"]).to_pylist():
         try:
             terms = extract_terms(lake.read_bytes(raw_file(page["sha256"])), catalogue.settings.model)
-        except IngaflowError as error:
+        except FileNotFoundError:
+            rows.append({**page, "refusal": "the original is gone from the raw store"})
+            continue
+        except (IngaflowError, ValueError, LookupError, RecursionError) as error:
             rows.append({**page, "refusal": str(error)})
             continue
         for position, term in enumerate(terms):

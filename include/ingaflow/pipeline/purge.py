@@ -5,13 +5,14 @@ Every publish does this first, which finishes an interrupted `forget` and catche
 
 import hashlib
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ingaflow.lake import arrivals
-from ingaflow.lake.arrivals import CORRECTIONS, StoredFile
+from ingaflow.lake.arrivals import StoredFile
 from ingaflow.lake.fingerprints import fingerprint
 from ingaflow.lake.raw import ARRIVALS, FORGOTTEN, RawStore, raw_file
 from ingaflow.lake.store import Lake
@@ -23,22 +24,26 @@ _SHOWN = ["document_id", "sha256", "source", "kind", "title", "published_on"]
 
 
 def documents(catalogue: Catalogue, files: Collection[StoredFile]) -> pa.Table:
-    """Every document of files that have been read; a record that is in two files has two rows."""
-    found = [DOCUMENTS.schema.empty_table().select(_SHOWN)]
+    """Every document of files that have been read; a record that is in two files has two rows.
+
+    `brought_by` is the source of its file, where that was given a name: its records may name sources of their own.
+    """
+    found = [DOCUMENTS.schema.empty_table().select(_SHOWN).append_column("brought_by", pa.array([], pa.string()))]
     keys = pa.array([file.key for file in files], pa.string())
     sources = pa.array([file.arrival.source for file in files], pa.string())
+    named = pc.if_else(pc.equal(sources, "local"), None, sources)
     for part in catalogue.parts(files):
         rows = catalogue.lake.read_parquet(catalogue.file(part.name, "documents"), [*_SHOWN, "key"])
         place = pc.index_in(rows["key"], keys)
         rows = rows.drop_columns("source").append_column("source", pc.coalesce(rows["source"], sources.take(place)))
-        found.append(rows.filter(place.is_valid()).select(_SHOWN))
+        found.append(rows.select(_SHOWN).append_column("brought_by", named.take(place)).filter(place.is_valid()))
     return pa.concat_tables(found)
 
 
 def barred(bars: Mapping[str, Collection[str]]) -> pc.Expression:
     """Which of `documents` these bars apply to."""
     ids, sources = (pa.array(bars.get(kind, ()), pa.string()) for kind in ("documents", "sources"))
-    return pc.field("document_id").isin(ids) | pc.field("source").isin(sources)
+    return pc.field("document_id").isin(ids) | pc.field("source").isin(sources) | pc.field("brought_by").isin(sources)
 
 
 def purge(catalogue: Catalogue, files: Collection[StoredFile]) -> bool:
@@ -57,9 +62,10 @@ def purge(catalogue: Catalogue, files: Collection[StoredFile]) -> bool:
     for file in files:
         if file.sha256 in mixed:
             _store_the_rest(lake, file, gone.filter(pc.field("sha256") == file.sha256)["document_id"].to_pylist())
-    # The address of a page is barred too, since its bytes differ at each visit.
-    origins = {row["origin"] for row in arrivals.logged(lake) if row["sha256"] in hit - mixed}
-    more = {"files": hit, "origins": {origin for origin in origins if not origin.startswith("file:")}}
+    # A page's bytes differ at each visit, and a source's export grows, so where they came from is barred too.
+    whole = hit - mixed
+    origins = {row["origin"] for row in arrivals.logged(lake) if row["sha256"] in whole and row["source"] != "local"}
+    more = {"files": hit, "origins": origins}
     lake.write_json(FORGOTTEN, bars | {kind: sorted({*bars.get(kind, ()), *names}) for kind, names in more.items()})
     _erase(catalogue, hit)
     return True
@@ -70,12 +76,8 @@ def _store_the_rest(lake: Lake, file: StoredFile, document_ids: Collection[str])
     from ingaflow.reading.records import without
 
     rest = without(lake.read_bytes(raw_file(file.sha256)), file.arrival.columns, set(document_ids))
-    sha256, corrections = hashlib.sha256(rest).hexdigest(), lake.read_json(CORRECTIONS, {})
-    for document_id in file.corrections:
-        corrections[document_id]["files"].append(sha256)
-    lake.write_json(CORRECTIONS, corrections)
-    with RawStore(lake) as store:  # `add` would refuse a file that came from a barred source with others' records
-        lake.write_bytes(raw_file(sha256), rest)
+    with RawStore(lake) as store:  # not by `add`, which refuses all local files once `local` is barred
+        lake.write_bytes(raw_file(sha256 := hashlib.sha256(rest).hexdigest()), rest)
         store.note(sha256, replace(file.arrival, columns={}), len(rest))
 
 
@@ -84,10 +86,11 @@ def _erase(catalogue: Catalogue, files: set[str]) -> None:
     for version in set(lake.list(ROOT)) - {catalogue.reader_version}:
         lake.remove(f"{ROOT}/{version}/batches")
         lake.remove(f"{ROOT}/{version}")
-    for batch in catalogue.batches():
-        held = (lake.read_parquet(catalogue.file(part.name, "documents"), ["sha256"]) for part in batch.parts)
-        if any(files.intersection(rows["sha256"].to_pylist()) for rows in held):
-            catalogue.drop(batch)  # its other files are read again
+    for part in lake.list(f"{catalogue.folder}/parts"):
+        with suppress(FileNotFoundError):
+            held = lake.read_parquet(catalogue.file(part, "documents"), ["sha256"])["sha256"]
+            if files.intersection(held.unique().to_pylist()):
+                catalogue.drop(part.partition("-")[0])  # the batch's other files are read again
     for sha256 in files:
         lake.remove(raw_file(sha256))
     for name in lake.list(ARRIVALS):

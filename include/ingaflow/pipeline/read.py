@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 from xxhash import xxh3_64_intdigest
 
+from ingaflow.lake import arrivals
 from ingaflow.lake.arrivals import StoredFile
 from ingaflow.lake.partitions import quarter_of
 from ingaflow.lake.raw import raw_file
@@ -52,6 +53,7 @@ def _read_group(catalogue: Catalogue, group: Sequence[StoredFile], failures: doc
 def _documents(
     catalogue: Catalogue, group: Sequence[StoredFile], failures: documents.Failures
 ) -> Iterator[tuple[StoredFile, Document]]:
+    corrections = arrivals.corrections(catalogue.lake)
     for place, file in enumerate(group):
         failure: Any = file.refusal.split(": ", 1) if file.refusal else failures.get(place)
         if not failure:
@@ -60,9 +62,9 @@ def _documents(
             except FileNotFoundError:
                 failure = ("unreadable", f"the original is gone from {raw_file(file.sha256)}")
         if failure:
-            found = documents.described([documents.failed(file.sha256, *failure)], file.arrival, file.corrections)
+            found = documents.described([documents.failed(file.sha256, *failure)], file.arrival, corrections)
         else:
-            reader = partial(documents.read_file, data, file.arrival, catalogue.settings, file.corrections, file.sha256)
+            reader = partial(documents.read_file, data, file.arrival, catalogue.settings, corrections, file.sha256)
             found = documents.guarded(reader, place, catalogue.settings)
         for document in found:
             yield file, document
@@ -86,8 +88,8 @@ def _write(catalogue: Catalogue, name: str, chunk: list[tuple[StoredFile, Docume
     ):
         table = table.append_column(column, values)
     sentences = rows.sentence_rows({document.document_id: document for document in found}.values())
-    catalogue.lake.write_parquet(catalogue.file(name, "sentences"), sentences)
     catalogue.lake.write_parquet(catalogue.file(name, "documents"), table)
+    catalogue.lake.write_parquet(catalogue.file(name, "sentences"), sentences)
     return Part(name, tuple(sorted(set(quarters))), len(sentences), any(pages))
 
 

@@ -14,6 +14,7 @@ from ingaflow.lake.store import Lake
 log = logging.getLogger(__name__)
 _MARK = "catalogue/sample.json"
 ASIDE = "demo-data"
+_being_filled: set[str] = set()
 
 
 @contextmanager
@@ -24,23 +25,29 @@ def for_sample(data: str | None = None) -> Iterator[Lake]:
         lake, is_default = Lake(ASIDE), False
     if _is_real(lake):
         raise IngaflowError(f"{lake.address} holds real documents: give the sample another folder")
-    lake.create().write_json(_MARK, {"gives_way": False})
-    yield lake
-    lake.write_json(_MARK, {"gives_way": is_default})
+    lake.create().write_json(_MARK, {"gives_way": is_default})
+    _being_filled.add(lake.address)
+    try:
+        yield lake
+    finally:
+        _being_filled.remove(lake.address)
 
 
 def make_way(lake: Lake) -> None:
     """Before real documents come: a sample that went to the default folder moves aside."""
-    if not lake.read_json(_MARK, {}).get("gives_way"):
+    if lake.address in _being_filled or not (mark := lake.read_json(_MARK)):
+        return
+    if not mark["gives_way"]:
+        lake.remove(_MARK)  # the user chose this folder for both, and it is a real lake from now on
         return
     aside = Path(lake.root).with_name(ASIDE)
-    if Lake(aside).exists(_MARK):
+    if aside.exists():
         aside = next(path for n in range(2, 1000) if not (path := aside.with_name(f"{ASIDE}-{n}")).exists())
-    lake.write_json(_MARK, {"gives_way": False})
-    aside.mkdir(exist_ok=True)
-    for name in {"tables", "raw", "catalogue"}.intersection(lake.list("")):
-        shutil.move(lake.path(name), aside / name)
-    Lake(aside).create()
+    aside.mkdir()
+    for name in ("tables", "raw", "catalogue"):  # the mark goes last
+        if lake.exists(name):
+            shutil.move(lake.path(name), aside / name)
+    Lake(aside).create().write_json(_MARK, {"gives_way": False})
     log.info("moved the fictional sample to %s, so that %s holds only your documents", aside, lake.address)
 
 

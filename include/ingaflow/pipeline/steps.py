@@ -3,16 +3,17 @@
 import logging
 import math
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ingaflow.lake.arrivals import StoredFile, stored_files
-from ingaflow.lake.partitions import days_of
+from ingaflow.lake.partitions import days_of, quarters
 from ingaflow.lake.selection import selected_model
 from ingaflow.lake.store import Lake
+from ingaflow.lake.tables import DOCUMENTS
 from ingaflow.pipeline import bootstrap, intake, pairs, products, publish, read, sweep
 from ingaflow.pipeline.catalogue import Catalogue, Part, Shard
 from ingaflow.pipeline.settings import Settings
@@ -72,6 +73,11 @@ class Steps:
         parts = self.catalogue.lacking(self._parts(), "pairs")
         return _shards(sum(part.sentences for part in parts) / SHARD_SENTENCES, min(at_least, len(parts)))
 
+    def unpublished(self) -> list[str]:
+        """The quarters that hold documents and have no tables yet, as after a backfill of other years."""
+        held = {quarter for part in self.catalogue.parts(self._files) for quarter in part.quarters}
+        return sorted(held.difference(quarters(self.lake, DOCUMENTS)))
+
     def read(self, shard: Shard = _WHOLE) -> int:
         return read.read(self.catalogue, self._files, shard)
 
@@ -93,10 +99,10 @@ class Steps:
     def bootstrap(self) -> list[str]:
         return bootstrap.bootstrap(self.lake, self.settings)
 
-    def chain(self, options: "LinkOptions | None" = None, quarters: Collection[str] | None = None) -> list[str]:
+    def chain(self, options: "LinkOptions | None" = None) -> list[str]:
         from ingaflow.pipeline.chain import link
 
-        return link(self.lake, quarters, options, self.settings.jobs)
+        return link(self.lake, None, options, self.settings.jobs)
 
 
 def _shards(needed: float, at_least: int) -> list[Shard]:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def find(
         root = top if top.is_dir() else top.parent
         for path in _walk(top, manifests, {Path(skip).resolve()} if skip else set()):
             name = _printable(path.relative_to(root).as_posix())
-            facts = manifests.facts.get(path, Facts())
+            facts = manifests.facts.get(_composed(path), Facts())
             arrivals.append(Arrival(source, path.as_uri(), name, facts, columns=columns or {}, stamp=_stamp(path)))
     return arrivals
 
@@ -53,14 +54,14 @@ def load(arrival: Arrival) -> bytes:
                 "too_large", f"{size >> 20} MB is over the limit of {MAX_FILE_BYTES >> 20} MB: split the file"
             )
         if not path.is_file():
-            raise Refused("unreadable", "not a regular file")
+            raise Refused("unreadable", "a folder that may not be opened" if path.is_dir() else "not a regular file")
         return path.read_bytes()
     except OSError as error:
         raise Refused("unreadable", error.strerror or str(error)) from error
 
 
 def _walk(path: Path, manifests: "_Manifests", seen: set[Path]) -> Iterator[Path]:
-    if not path.is_dir():
+    if not (path.is_dir() and os.access(path, os.R_OK | os.X_OK)):
         if path.name.lower() != MANIFEST:
             yield path
     elif path.resolve() not in seen:  # a link may lead back up
@@ -69,6 +70,11 @@ def _walk(path: Path, manifests: "_Manifests", seen: set[Path]) -> Iterator[Path
         for child in sorted(path.iterdir()):
             if not child.name.startswith((".", "~$")) and child.name.lower() not in _CLUTTER:
                 yield from _walk(child, manifests, seen)
+
+
+def _composed(path: Path) -> str:
+    """A Mac writes ガ in a file's name as カ and a mark."""
+    return unicodedata.normalize("NFC", os.path.normpath(path))
 
 
 def _stamp(path: Path) -> str:
@@ -88,7 +94,7 @@ class _Manifests:
     """What the manifests say of each path. The nearest manifest wins."""
 
     def __init__(self) -> None:
-        self.facts: dict[Path, Facts] = {}
+        self.facts: dict[str, Facts] = {}
         self._folders: set[Path] = set()
 
     def read_above(self, folder: Path) -> None:
@@ -106,7 +112,11 @@ class _Manifests:
         for manifest in folder.glob("".join(f"[{letter}{letter.upper()}]" for letter in MANIFEST)):
             from ingaflow.sources.manifest import read_manifest
 
-            said = {Path(os.path.normpath(folder / name)): facts for name, facts in read_manifest(manifest).items()}
-            if absent := [path for path in said if not path.exists()]:
+            said = {_composed(folder / name): facts for name, facts in read_manifest(manifest).items()}
+            if absent := [
+                path
+                for path in said
+                if not any(Path(unicodedata.normalize(form, path)).exists() for form in ("NFC", "NFD"))
+            ]:
                 log.warning("%s names %d files that are not there, such as %s", manifest, len(absent), absent[0])
             self.facts |= said
