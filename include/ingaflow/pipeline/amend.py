@@ -47,10 +47,8 @@ def forget(
         documents, bars = _documents(steps), lake.read_json(FORGOTTEN, {})
         ids = [_whole_id(documents, one) for one in document_ids if one not in bars.get("documents", ())]
         ids += _copies(lake, ids)
-        sources = {
-            name for column in ("source", "brought_by") for name in documents[column].unique().to_pylist() if name
-        }
-        sources.update(bars.get("sources", ()))
+        named = (*documents["source"].unique().to_pylist(), *documents["brought_by"].drop_null().unique().to_pylist())
+        sources = {*named, *bars.get("sources", ())}
         if source is not None and source not in sources:
             raise IngaflowError(f"no document has the source {source!r}; there are: {', '.join(sorted(sources))}")
         more = {"documents": ids, "sources": [] if source is None else [source]}

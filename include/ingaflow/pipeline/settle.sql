@@ -1,5 +1,5 @@
 -- Which copy of a document counts, and which sentences of a correction or re-issue are new.
--- Reads `readings` (the catalogue's documents), `files` (the current ones), `pages` and `forgotten`.
+-- Reads `readings` (the catalogue's documents), `files` (the current ones) and `pages`.
 -- A document is only ever compared with those that rank before it, so a later one never changes its fate.
 
 CREATE VIEW seen AS
@@ -12,14 +12,13 @@ SELECT readings.* REPLACE (
     files.file_name, files.corrects AS corrects_source_id
 FROM readings
 JOIN files ON files.key = readings.key AND files.batch = split_part(readings.part, '-', 1)
-LEFT JOIN pages USING (document_id)
-WHERE document_id NOT IN (FROM forgotten);
+LEFT JOIN pages USING (document_id);
 
 -- One record may be in several files, and on several lines of one.
 CREATE TABLE document AS
 SELECT *, row_number() OVER (
     ORDER BY published_on NULLS LAST, kind = 'correction', len(sentence_keys) = 0, company_code IS NULL,
-        list_position(['pdf', 'xbrl', 'html', 'record'], format), document_id
+        list_position(['pdf', 'xbrl', 'html', 'record'], format), published_at NULLS LAST, document_id
 ) AS rank
 FROM (
     FROM seen
@@ -31,11 +30,11 @@ CREATE VIEW filing AS FROM readable WHERE kind NOT IN ('news', 'product_page', '
 
 -- Marks that two versions of a document tend to share: a telling sentence, an id, an address.
 CREATE TABLE mark AS
-SELECT rank, unnest(anchors) AS mark FROM filing
-UNION ALL SELECT rank, hash(source, source_id) FROM readable WHERE source_id IS NOT NULL
-UNION ALL SELECT rank, hash(url) FROM readable WHERE url IS NOT NULL AND format <> 'record';
+SELECT rank, unnest(anchors) AS mark, 0.7 AS share FROM filing
+UNION ALL SELECT rank, hash(source, source_id), 0.5 FROM readable WHERE source_id IS NOT NULL
+UNION ALL SELECT rank, hash(url), 0.5 FROM readable WHERE url IS NOT NULL AND format <> 'record';
 
--- `share` is the share of the later one's sentences that the earlier one must have, for the two to be kin.
+-- `share` is how much of the shorter one's sentences the other must have, for the two to be kin.
 CREATE TABLE candidate AS
 -- The same filing, by its cover. A company may revise one forecast many times.
 SELECT a.rank AS a, b.rank AS b, 0.0 AS share
@@ -48,27 +47,30 @@ FROM readable a JOIN readable b ON a.source = b.source AND a.source_id = b.corre
 WHERE a.rank < b.rank
 UNION ALL
 -- A shared mark. Only its first holders are looked at, or boilerplate would join everything to everything.
-SELECT a.rank, b.rank, 0.7
+SELECT a.rank, b.rank, b.share
 FROM (FROM mark QUALIFY row_number() OVER (PARTITION BY mark ORDER BY rank) <= 4) a JOIN mark b USING (mark)
 WHERE a.rank < b.rank
 UNION ALL
 -- The same text, seen again within a week.
 SELECT a, b, 1.0 FROM (
-    SELECT lag(rank) OVER same AS a, rank AS b, published_on - lag(published_on) OVER same AS days
+    SELECT if(published_on IS NULL, min(rank) OVER same, min(rank) OVER that_week) AS a, rank AS b
     FROM readable WHERE len(sentence_keys) > 0
-    WINDOW same AS (PARTITION BY hash(sentence_keys), company_code ORDER BY rank)
-) WHERE a IS NOT NULL AND coalesce(days, 0) <= 7;
+    WINDOW same AS (PARTITION BY hash(sentence_keys), company_code),
+        that_week AS (same ORDER BY published_on RANGE INTERVAL 7 DAYS PRECEDING)
+) WHERE a < b;
 
 CREATE TABLE kin AS
 SELECT b.rank, b.sentence_keys AS own,
     flatten(list(a.sentence_keys)) AS known,
     first(a.document_id ORDER BY (a.kind = 'correction'), len(list_intersect(a.sentence_keys, b.sentence_keys)) DESC,
         a.rank) AS original,
-    bool_or(b.published_on IS NULL OR a.published_on = b.published_on) AS same_day
+    -- A PDF and a page of one day are one filing, though a few of their sentences come out differently.
+    bool_or(a.format <> b.format AND coalesce(a.published_on = b.published_on, true)) AS is_rendering
 FROM (SELECT a, b, min(share) AS share FROM candidate GROUP BY ALL) candidate
 JOIN document a ON a.rank = candidate.a
 JOIN document b ON b.rank = candidate.b
-WHERE len(list_intersect(a.sentence_keys, b.sentence_keys)) >= share * greatest(len(list_distinct(b.sentence_keys)), 1)
+WHERE len(list_intersect(a.sentence_keys, b.sentence_keys))
+        >= share * greatest(least(list_unique(a.sentence_keys), list_unique(b.sentence_keys)), 1)
     AND (share = 0 OR coalesce(a.company_code = b.company_code, true)
         AND coalesce(a.fiscal_year_end = b.fiscal_year_end, true)
         AND coalesce(a.fiscal_quarter = b.fiscal_quarter, true)
@@ -80,7 +82,7 @@ GROUP BY b.rank, b.sentence_keys;
 
 CREATE TABLE verdict AS
 SELECT rank, original, dropped,
-    kind <> 'correction' AND (len(dropped) = len(own) OR same_day AND len(dropped) >= 0.7 * len(own)) AS is_copy
+    kind <> 'correction' AND (len(dropped) = len(own) OR is_rendering AND len(dropped) >= 0.7 * len(own)) AS is_copy
 FROM (SELECT *, [n for n in range(len(own)) if list_contains(known, own[n + 1])] AS dropped FROM kin)
 JOIN document USING (rank);
 
