@@ -161,7 +161,9 @@ def _basis(source: Row, forecast: bool) -> str:
 def _certainty(pair: Row, side: str, forecast: bool) -> float:
     """A long span is about more than one event, and is more often cut or read wrongly."""
     brevity = 1 - 0.001 * sum(min(max(len(pair[each]) - 20, 0), 60) for each in (side, "cause", "effect"))
-    return brevity * (0.8 + 0.2 * (pair["confidence"] or 1)) * (0.95 if forecast or not pair["clue"] else 1)
+    # Between two sentences of news, a pair is far more often wrong.
+    shape = 0.85 if pair["kind"] == "news" and pair["pattern"] in ("D", "E") else 0.95 if not pair["clue"] else 1
+    return brevity * shape * (0.5 + 0.5 * (pair["confidence"] or 1)) * (0.95 if forecast else 1)
 
 
 def _row(source: Row, event: Event, side: str, basis: str, weight: float = 1.0) -> Row:

@@ -160,7 +160,7 @@ class SameEvent:
         One that hardly anyone tells, of an event that many name, is often a misreading: it comes last, as a leaf.
         """
         order = f"age, score DESC, published_on {'ASC' if self.bounds.toward == 'effects' else 'DESC'}, pair_id"
-        unconfirmed = "if(support = 1 AND most >= 4, 2, 0)"  # waits for the third of each confirmed story
+        unconfirmed = "if(support = 1 AND most >= 4 OR score < 0.8, 3, 0)"  # waits for a few of each surer story
         query = f"""
             WITH best AS (
                 SELECT unnest(arg_min(f, (-score, parent_id, event, path))) FROM ({found}) f GROUP BY pair_id
