@@ -1,8 +1,12 @@
 import json
+from argparse import Namespace
+from pathlib import Path
 
 import pytest
 
 from ingaflow.cli.main import main
+from ingaflow.cli.tasks.terms import train
+from ingaflow.terms.extract import extract_terms
 from tests.terms.test_extract import PAGE
 
 # Shareholder benefits: a company, its labels for the three attributes, its layout, its record date and its gift.
@@ -77,6 +81,21 @@ def test_another_domain_is_learned_from_four_labelled_pages(labelled, tmp_path, 
     insurance.write_text(PAGE, encoding="utf-8")
     _, rows, _ = run(capfd, "terms", unseen, insurance, "--model", model, "--format", "json")
     assert rows == [{"page": str(unseen), **term} for term in expected]
+
+
+def test_the_shipped_model_holds_up_on_pages_that_it_was_not_trained_on(capfd):
+    pages = Path(__file__).parents[1] / "terms" / "unseen"
+    _, (row,), _ = run(capfd, "evaluate", "--task", "terms", pages, "--trained", "--format", "json")
+    assert min(row["f"], row["condition"], row["product"]) >= 0.7
+
+
+def test_training_every_model_needs_no_labels_of_terms(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("ingaflow.training.terms.material.PRACTICE_PAGES", 10)
+    sentences = tmp_path / "sentences.jsonl"
+    sentences.write_text('{"document": "a", "sentences": []}')
+    train(Namespace(task=None, labels=[tmp_path, sentences], corpus=[], attributes=None, seed=0, out=tmp_path))
+    assert "own insurance pages alone" in caplog.text
+    assert "15年" in {term.value for term in extract_terms(PAGE.encode(), tmp_path)}
 
 
 def test_evaluation_prints_the_papers_four_methods_and_the_default(labelled, capfd):

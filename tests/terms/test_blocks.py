@@ -34,6 +34,34 @@ def test_an_image_gives_a_heading_its_text():
     assert texts('<h2><img alt="補償内容"></h2><h2><img alt="icon">保険料</h2>') == ["補償内容", "保険料"]
 
 
+def test_an_image_alone_is_a_heading_unless_it_is_a_picture():
+    html = '<div><img alt="保険期間"></div><div><img alt="家族のイラスト"></div><p>1年</p>'
+    assert over(html, "1年") == ["保険期間"]
+
+
+@pytest.mark.parametrize("title", ["■{}", "【{}】", "<b>{}</b>", '<img alt="{}">'])
+def test_line_breaks_divide_text_that_has_titles(title):
+    html = f"<div>{title.format('期間')}<br>1年<br><br>{title.format('書類')}<br>・請求書<br>・診断書</div>"
+    assert ["書類" in heading for heading in over(html, "・診断書")] == [True]
+    assert "1年" in texts(html)
+
+
+def test_labelled_lines_are_blocks_of_their_own():
+    assert texts("<p>保険期間：1年<br>払込方法：月払</p>") == ["保険期間:1年", "払込方法:月払"]
+
+
+def test_a_shaded_row_heads_the_rows_under_it():
+    html = "<table><tr><td bgcolor=gray>期間<tr><td>1年<tr><td bgcolor=gray>資格<tr><td>会員</table>"
+    assert over(html, "会員") == ["資格"]
+
+
+def test_a_grid_of_boxes_is_read_as_a_table():
+    row = "<div><div>{}</div><div>{}</div><div>{}</div></div>"
+    rows = [("型", "保険金額", "保険料"), ("本人", "90万円", "310円"), ("家族", "70万円", "640円")]
+    html = f"<div>{''.join(row.format(*cells) for cells in rows)}</div>"
+    assert (over(html, "640円", "rows"), over(html, "640円", "columns")) == (["家族"], ["保険料"])
+
+
 def test_a_block_has_its_tag_and_depth():
     outer, inner = cut("<p>甲</p><ul><li>乙</li></ul>").blocks
     assert (outer.tag, inner.tag, inner.depth - outer.depth) == ("p", "li", 1)

@@ -48,6 +48,12 @@ def test_an_outer_condition_is_added_where_it_tells_values_apart():
     assert [term.condition for term in terms(html) if term.attribute == "保険料"] == ["小型犬 / 1歳", "大型犬 / 1歳"]
 
 
+def test_the_titles_of_like_cards_are_conditions_whatever_their_words():
+    card = "<div><h3>{}</h3><p>月額{}円</p></div>"
+    html = f"<h1>旅行保険</h1><h2>保険料</h2>{card.format('そよかぜ', 310)}{card.format('おおぞら', 540)}"
+    assert [term.condition for term in terms(html) if term.attribute == "保険料"] == ["そよかぜ", "おおぞら"]
+
+
 def test_a_long_table_of_rates_is_read_whole():
     rows = "".join(f"<tr><th>{age}歳</th><td>{1010 + age * 10:,}円</td></tr>" for age in range(500))
     html = f"<h1>定期保険</h1><table><tr><th>年齢</th><th>月払保険料</th></tr>{rows}</table>"
@@ -67,6 +73,11 @@ def test_a_long_table_of_rates_is_read_whole():
 def test_several_products_on_a_page_are_told_apart(html):
     periods = [(term.product, term.value) for term in terms(html) if term.attribute == "保険期間"]
     assert periods == [("うみかぜ火災保険", "5年"), ("うみかぜ自転車保険", "1年")]
+
+
+def test_a_subtitle_does_not_replace_the_name_in_the_title():
+    html = PAGE.replace("うみかぜ医療保険", "なぎさエール").replace("</h1>", "</h1><p>無配当終身医療保険</p>")
+    assert {term.product for term in terms(html)} == {"なぎさエール"}
 
 
 @pytest.mark.parametrize("encoding", ["cp932", "utf-8-sig", "utf-16", "ascii"])

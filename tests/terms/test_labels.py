@@ -18,3 +18,10 @@ def test_a_leading_figure_that_means_something_stays(heading):
 
 def test_a_products_name_loses_the_words_of_its_heading():
     assert product_name("「うみかぜ火災保険」のご案内") == "うみかぜ火災保険"
+
+
+@pytest.mark.parametrize(
+    "heading", ["旅行保険「うみかぜ号」", "旅に出る方のうみかぜ号(短期用)", "2024年度 うみかぜ号の概要"]
+)
+def test_a_products_name_loses_its_slogan_and_its_asides(heading):
+    assert product_name(heading) == "うみかぜ号"

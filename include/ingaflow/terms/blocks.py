@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ingaflow.terms.grids import retag_grids
 from ingaflow.terms.headings import Heading, Outline
 from ingaflow.terms.markup import Element, Markup, parse
 from ingaflow.terms.tables import Headers, cell_headers
@@ -60,6 +61,7 @@ class _Place(NamedTuple):
 def cut(html: str) -> Page:
     """The blocks of a page, in order."""
     markup = parse(html)
+    retag_grids(markup)
     outline = Outline(markup)
     places = _places(markup, outline.offsets)
     # Where most of a page is cards that are links as a whole, they are its content and not its menu.
@@ -81,7 +83,8 @@ def cut(html: str) -> Page:
         element = run.element.heading or run.element
         position = (tuple(over), rows, place.cell.columns, place.list_start, place.div_end)
         link = run.link and not (has_cards and run.element.link)
-        blocks.append(Block(run.text, element.tag, element.depth, role, link, place.region, *position))
+        tag = "img" if run.image and not run.element.heading else element.tag
+        blocks.append(Block(run.text, tag, element.depth, role, link, place.region, *position))
         if heading:
             headings = [*headings, heading][-MAX_HEADINGS:]
     return Page(markup.title, blocks)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ingaflow.japanese.normalize import fold
 from ingaflow.terms.blocks import Block, Page
 from ingaflow.terms.domain import Domain
-from ingaflow.terms.labels import bare, title_parts
+from ingaflow.terms.labels import bare, title_names, title_parts, titled_name
 from ingaflow.terms.tables import AMOUNT
 
 Features = dict[str, float]
@@ -53,12 +53,15 @@ def page_features(page: Page, domain: Domain) -> Iterator[Features]:
     labels = {reading.text for block, reading in zip(page.blocks, readings, strict=True) if block.role != "text"}
     lists: dict[int | None, Counter[str]] = defaultdict(Counter)
     below: dict[int, set[str]] = defaultdict(set)
+    peers: dict[tuple[object, ...], Counter[str]] = defaultdict(Counter)
     for block, reading in zip(page.blocks, readings, strict=True):
+        peers[_peer_group(block)].update(["", *(reading.cues if block.role == "text" else reading.marks)])
         lists[block.list_start].update(["", *reading.cues])
         for number in {*block.context[:1], *block.columns[-1:]}:
             below[number].update([f"shape:{reading.shape}", *reading.cues, *reading.names[: block.role != "text"]])
     first = next((number for number, block in enumerate(page.blocks) if block.role == "heading"), None)
     title, *site = [fold(part) for part in title_parts(page.title)] or [""]
+    titled = title_names(page.title)
     for number, (block, reading) in enumerate(zip(page.blocks, readings, strict=True)):
         form = _form(block, reading)
         found = [*_own(block, reading, form), *_context(block, reading, form, readings)]
@@ -70,6 +73,9 @@ def page_features(page: Page, domain: Domain) -> Iterator[Features]:
             found += ["in title", f"in title/{block.role}"]
         elif len(title) > 3 and title in reading.text and len(reading.text) < 2.5 * len(title):
             found.append("holds title")
+        if not block.link and titled_name(block.text, titled):
+            found += ["title's name", f"title's name/{'+'.join(reading.marks)}/{bool(reading.names)}"]
+        found += _like_peers(block, reading, peers[_peer_group(block)])
         if reading.text in site[-1:]:
             found.append("site name")
         if block.list_start is not None:
@@ -79,12 +85,30 @@ def page_features(page: Page, domain: Domain) -> Iterator[Features]:
         if before >= 0 and page.blocks[before].role == "text" and page.blocks[before].context == block.context:
             kind = "after" if block.list_start is None else "introduced"
             found += [f"{kind}={name}" for name in readings[before].cues]
+        if "shape:amount" in below.get(number, ()):
+            found.append(f"over amounts/{block.role}/{bool(reading.names)}/{bool(block.columns)}")
         features = dict.fromkeys(found, 1.0)
         features.update(_spread("over", sorted(below.get(number, ())), 1.0))
         features.update(_spread("t", reading.pairs, 2.0))
         near = block.context[:1] + list(block.columns[-1:])
         features.update(_spread("h", [pair for other in near for pair in readings[other].pairs[:30]], 1.0))
         yield features
+
+
+def _peer_group(block: Block) -> tuple[object, ...]:
+    """Blocks that look alike under the same headings: the cards of a section, or the cells of a column."""
+    axis = block.columns or (bool(block.rows), block.rows if block.role == "text" else ())
+    return block.role, block.tag, block.depth, block.headings, axis
+
+
+def _like_peers(block: Block, reading: _Reading, counts: Counter[str]) -> list[str]:
+    """What many of its peers are. An unknown word between 入院給付金 and 手術給付金 is a benefit too."""
+    own = reading.cues if block.role == "text" else reading.marks
+    others = counts[""] - 1
+    usual = [name for name, count in counts.items() if name and 5 * (count - (name in own)) >= 2 * others > 0]
+    if block.role == "text":
+        return [f"peers={name}" for name in usual] if block.context else []
+    return [f"peers/{bool(reading.names)}:{mark}" for mark in usual]
 
 
 def _form(block: Block, reading: _Reading) -> str:
@@ -177,6 +201,8 @@ def _context(block: Block, reading: _Reading, form: str, readings: list[_Reading
     over = {name for number in named for name in readings[number].names}
     for name in reading.cues:
         yield f"{'agrees' if name in over else 'differs' if named else 'alone'}/{side}={name}"
+    if block.text.startswith("※"):
+        yield from (f"note under={name}" for name in sorted(over))
     if not named:
         yield f"unnamed/{form}"
     for rank, number in enumerate(context):

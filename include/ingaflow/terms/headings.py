@@ -8,7 +8,9 @@ from ingaflow.terms.markup import HEADING_TAGS, Element, Markup, Run
 from ingaflow.terms.tables import AMOUNT
 
 _TITLE_TAGS = ("dt", "summary", "caption", "legend", "figcaption")
-_TITLE_NAME = re.compile(r"title|ttl|tit\b|head(?!er)|midashi|caption|label|question|\bh[1-6]\b|[-_]q\b|name|bold")
+_TITLE_NAME = re.compile(
+    r"title|ttl|tit\b|head(?!er)|midashi|caption|label|question|\bh[1-6]\b|[-_]q\b|name|bold|shaded"
+)
 _TITLE_TEXT = re.compile(r"[■□◆◇▼▽◎★]|【[^】]*】$|<[^>]*>$|〈[^〉]*〉$|《[^》]*》$|\[[^]]*\]$|Q\d*[.: ]|[^。]*\?$")
 _NO_TITLE = re.compile(rf"{AMOUNT.pattern}|[、:]|\d-\d")
 _NUMBERED = re.compile(r"\d{1,2}\.(?!\d)")
@@ -39,6 +41,17 @@ def _level(run: Run) -> int:
     return HEADING_TAGS.index(run.element.heading.tag) + 1 if run.element.heading else 0
 
 
+def _title_class(names: str) -> str:
+    """`ttl-large` and `ttl-small` are two ranks of heading, but `ttl01` and `ttl02` may be one."""
+    return next((name.rstrip("0123456789") for name in names.split() if _TITLE_NAME.search(name)), "")
+
+
+def _are_icons(runs: list[Run]) -> bool:
+    """Three words that look alike, such as 火災, 落雷 and 盗難: the first does not head the others."""
+    are_words = all(len(run.text) <= 8 and not any(map(str.isdigit, run.text)) for run in runs)
+    return len(runs) == 3 and are_words and len({(run.element.tag, run.element.names) for run in runs}) == 1
+
+
 class Outline:
     """The headings of one page."""
 
@@ -54,7 +67,7 @@ class Outline:
         run = self.runs[number]
         outermost = run.element.heading or run.element  # becomes the largest element that holds this block alone
         wrappers = [outermost]
-        while (parent := outermost.parent) and parent.end - parent.first == 1 and outermost.tag not in _CELLS:
+        while (parent := outermost.parent) and parent.end - parent.first == 1 and outermost.tag != "dd":
             outermost = parent
             wrappers.append(parent)
         holder = outermost if outermost.end > number + 1 or outermost.tag in _WALLS else outermost.parent
@@ -69,14 +82,17 @@ class Outline:
             is_loose = self.runs[number + 1].element is whole  # <li>被保険者</li>, and then its text
             if (is_loose and len(run.text) <= 20) or (run.text[0], run.text[-1]) == ("【", "】"):
                 holder, is_title = whole, True
+        mark = self._mark(number)
+        if mark and holder.tag == "p" and holder.first == number and holder.parent:
+            holder = holder.parent  # <p>■補償<br>…</p> goes on in the next paragraph
+        if mark == "?" and holder.end == number + 1 and holder.first == number - 1 and holder.parent:
+            holder = holder.parent  # a box with a "Q" and the question, and then one with the answer
         if holder.end <= number + 1:
             return None
-        mark = self._mark(number)
         names = " ".join([run.names, *(element.names for element in wrappers)])
         if is_title or self._looks_like_title(number, holder, bool(mark), names):
-            return Heading(
-                number, holder.end, 0, (run.element.tag, run.element.depth, run.bold, mark), outermost.parent
-            )
+            look = (run.element.tag, run.element.depth, run.bold, mark, _title_class(names))
+            return Heading(number, holder.end, 0, look, outermost.parent)
         following = self.runs[number + 1].text
         if len(run.text) <= 20 >= len(following) and AMOUNT.search(following) and not AMOUNT.search(run.text):
             return Heading(number, number + 2, 0, ("caption",), holder)  # 入院, and then 5,000円
@@ -85,6 +101,8 @@ class Outline:
     def _mark(self, number: int) -> str:
         """What sets the text itself apart: ■, 【, a question, or a number that its neighbours lack."""
         text = self.runs[number].text
+        if self.runs[number].image:
+            return "" if any(map(_level, self.runs[number + 1 : number + 2])) else "img"
         if _TITLE_TEXT.match(text):
             return "?" if text[0].isalnum() else text[0]
         numbered = [run for run in self.runs[max(number - 1, 0) : number + 2] if _NUMBERED.match(run.text)]
@@ -97,6 +115,8 @@ class Outline:
             return False
         if marked or run.bold or _TITLE_NAME.search(names):
             return True
+        if run.element.tag == "td" and holder is not run.element:
+            return False  # a plain row of a table with one column
         # What is left is a short line with no markup of its own. Before a heading tag, it is a badge.
         if len(run.text) > 30 or run.link or _NO_TITLE.search(run.text) or _level(following):
             return False
@@ -108,6 +128,8 @@ class Outline:
         if other.first == number + 1 and other.tag in ("li", "th", "td", "dt") and own.tag != other.tag:
             is_figure = any(map(str.isdigit, run.text))
             return not is_figure and (own.tag not in _CELLS or holder is own)  # it introduces a list or a table
+        if _are_icons(self.runs[number : min(number + 3, holder.end)]):
+            return False
         starts_card = self.offsets[number] - self.offsets[holder.first] <= 2  # after an icon or a number at most
         return starts_card and holder.tag not in ("ul", "ol", "tr", "body", *_CELLS)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ingaflow.japanese.normalize import normalize
+from ingaflow.japanese.normalize import fold, normalize
 
 LONGEST_LABEL = 120
 
@@ -13,8 +13,12 @@ _BRACKETED = re.compile(r"【([^】]+)】|<([^>]+)>|〈([^〉]+)〉|《([^》]+)
 _NOTE = re.compile(r"\(?(?:※|\*|注)\d{0,2}\)?$|:$")
 _TITLE_PARTS = re.compile(r"[|│:]| [-–—] ")
 _ABOUT = re.compile(
-    r"(?:とは\??|について|の?(?:重要事項説明書?|ご案内|ご紹介|商品概要|商品案内|商品詳細)|の(?:概要|特[長徴]|詳細))$"
+    r"(?:とは\??|について|の?(?:重要事項(?:等?説明書?|のご説明)|ご案内|ご紹介|商品(?:概要|案内|詳細|内容)|[補保][償障]内容)"
+    r"|の(?:概要|特[長徴]|詳細|お知らせ|ポイント|しくみ|仕組み))$"
 )
+_QUOTED = re.compile(r"[「『]([^」』]{2,30})[」』]")
+_ASIDE = re.compile(r"(?<=...)\([^()]*\)$|^【[^】]*】(?=...)|^(?:\d{4}|令和\d+|平成\d+)年度版?|^(?:正式名称|商品名):")
+_PITCH = re.compile(r"^.*(?:方の|ための|おすすめの|向けの|なら|やすい|[守えきべれ]る|[、!。])(?=.{4})")
 
 
 def unmarked(text: str) -> str:
@@ -38,6 +42,23 @@ def title_parts(title: str) -> list[str]:
 
 
 def product_name(text: str) -> str:
-    """`みなと火災保険のご案内` → `みなと火災保険`."""
+    """`毎日を守るみなと火災保険(住宅用)のご案内` → `みなと火災保険`. A name in quotes is the name."""
     name = bare(text)
-    return bare(_ABOUT.sub("", name)) or name
+    if quoted := _QUOTED.search(name):
+        return quoted[1]
+    return bare(_PITCH.sub("", _ASIDE.sub("", _ABOUT.sub("", name)))) or name
+
+
+def title_names(title: str) -> set[str]:
+    """What a page's title may call its product, folded. The last of several parts is the site."""
+    parts = title_parts(title)
+    pieces = [piece for part in parts[:-1] or parts for piece in (part, *re.split("[ 【】]", part))]
+    return {fold(product_name(piece)) for piece in pieces if len(piece) > 2}
+
+
+def titled_name(text: str, titled: set[str]) -> str | None:
+    """The name in a block, or in one of its lines, that is among the title's."""
+    if len(text) > LONGEST_LABEL:
+        return None
+    names = map(product_name, dict.fromkeys([text, *text.split("\n")]))
+    return next((name for name in names if fold(name) in titled), None)

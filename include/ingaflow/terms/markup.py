@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from lxml import etree
 
 from ingaflow.errors import IngaflowError
 from ingaflow.japanese.normalize import mend
+from ingaflow.terms.lines import Line, block_starts
 
 MAX_DEPTH = 1_000
 MAX_ELEMENTS = 300_000
@@ -24,6 +26,8 @@ _CIRCLED = {
     code: f"({number})" for first in (0x2460, 0x2776) for number, code in enumerate(range(first, first + 10), 1)
 }
 _CIRCLED |= {0x2460 + number - 1: f"({number})" for number in range(11, 21)}
+# Alt text that may be a heading: short, Japanese, and no description of a picture.
+_WORDING = re.compile(r"(?!.*(?:イメージ|写真|画像|イラスト|アイコン|ロゴ|バナー|矢印|様子|図$))(?=.*[ぁ-鿿]).{2,30}")
 _BREAK = "\u2028"
 _BREAKS = re.compile(f" ?{_BREAK}[ {_BREAK}]*")
 _SPACES = re.compile(rf"[^\S{_BREAK}]+")
@@ -56,6 +60,7 @@ class Run:
     link: bool
     bold: bool
     names: str  # the class and id of the inline element that holds all of it
+    image: bool  # it is alt text
 
 
 @dataclass(slots=True)
@@ -63,6 +68,9 @@ class Markup:
     title: str = ""
     elements: list[Element] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
+
+
+_Piece = tuple[str, Element]  # text, and the innermost tag around it
 
 
 def tidy(text: str) -> str:
@@ -82,6 +90,37 @@ def _span(text: str | None, zero: int) -> int:
     return (int(digits) or zero) if digits.isdecimal() else 1
 
 
+def _seen(pieces: list[_Piece]) -> list[_Piece]:
+    """Alt text stands in only for no text."""
+    has_text = any(owner.tag != "img" and text.strip() for text, owner in pieces)
+    return [piece for piece in pieces if piece[1].tag != "img"] if has_text else pieces
+
+
+def _run(pieces: list[_Piece], element: Element) -> Run:
+    pieces = _seen(pieces)
+    sizes = [(size, owner) for text, owner in pieces if (size := len(text.strip()))]
+    most = 0.8 * sum(size for size, _ in sizes)
+    return Run(
+        tidy("".join(text for text, _ in pieces)),
+        element,
+        link=sum(size for size, owner in sizes if owner.link) > most,
+        bold=sum(size for size, owner in sizes if owner.bold) > most,
+        names=sizes[0][1].names if len(sizes) == 1 else "",
+        image=bool(sizes) and sizes[0][1].tag == "img",
+    )
+
+
+def _parts(pieces: list[_Piece], element: Element) -> list[list[_Piece]]:
+    """The text between two block-level tags, divided where its line breaks stand for such tags."""
+    breaks = [number + 1 for number, (text, _) in enumerate(pieces) if text == _BREAK]
+    if not breaks or element.heading or element.tag in ("th", "dt"):
+        return [pieces]
+    edges = [0, *breaks, len(pieces)]
+    runs = [_run(pieces[start:end], element) for start, end in pairwise(edges)]
+    starts = block_starts([Line(run.text, run.bold or run.image, run.link) for run in runs])
+    return [pieces[edges[start] : edges[end]] for start, end in pairwise([*starts, len(runs)])]
+
+
 class _Cutter:
     """An lxml parser target."""
 
@@ -89,7 +128,7 @@ class _Cutter:
         self.markup = Markup()
         self.open = Element("")
         self.blocks = [self.open]
-        self.pieces: list[tuple[str, Element]] = []
+        self.pieces: list[_Piece] = []
         self.title: list[str] = []
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -103,10 +142,12 @@ class _Cutter:
         if is_block:
             self._cut()
         names = f"{attributes.get('class', '')} {attributes.get('id', '')}"[:200].strip().lower()
+        if tag == "td" and "bgcolor" in attributes:
+            names += " shaded"
         element = self.open = Element(tag, names, parent, parent.depth + 1, len(self.markup.runs))
         self.markup.elements.append(element)
         element.link = parent.link or (tag == "a" and "href" in attributes)
-        element.bold = parent.bold or tag in ("b", "strong")
+        element.bold = parent.bold or tag in ("b", "strong", "u")
         element.unseen = parent.unseen or is_unseen
         element.heading = element if tag in HEADING_TAGS else parent.heading
         if is_block:
@@ -116,8 +157,10 @@ class _Cutter:
             element.colspan = _span(attributes.get("colspan"), 1)
         elif tag == "br":
             self.data(_BREAK)
-        elif tag == "img" and element.heading:
-            self.pieces.append((attributes.get("alt", ""), element))
+        elif tag == "img" and not element.unseen:
+            alt = attributes.get("alt", "")
+            if element.heading or (not element.link and _WORDING.fullmatch(alt)):
+                self.pieces.append((alt, element))
 
     def data(self, text: str) -> None:
         if not self.open.unseen:
@@ -141,15 +184,9 @@ class _Cutter:
 
     def _cut(self) -> None:
         pieces, self.pieces = self.pieces, []
-        if any(owner.tag != "img" and text.strip() for text, owner in pieces):
-            pieces = [piece for piece in pieces if piece[1].tag != "img"]  # alt text stands in only for no text
-        sizes = [(size, owner) for text, owner in pieces if (size := len(text.strip()))]
-        if not sizes or not (text := tidy("".join(text for text, _ in pieces))):
+        if not any(text.strip() for text, _ in pieces):
             return
-        if len(self.markup.runs) >= MAX_RUNS:
+        runs = (_run(part, self.blocks[-1]) for part in _parts(pieces, self.blocks[-1]))
+        self.markup.runs += [run for run in runs if run.text]
+        if len(self.markup.runs) > MAX_RUNS:
             raise IngaflowError(f"the page has more than {MAX_RUNS:,} blocks of text")
-        most = 0.8 * sum(size for size, _ in sizes)
-        link = sum(size for size, owner in sizes if owner.link) > most
-        bold = sum(size for size, owner in sizes if owner.bold) > most
-        names = sizes[0][1].names if len(sizes) == 1 else ""
-        self.markup.runs.append(Run(text, self.blocks[-1], link, bold, names))

@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ingaflow.japanese.normalize import fold
 from ingaflow.terms.blocks import Page
 from ingaflow.terms.domain import Domain
 from ingaflow.terms.labels import LONGEST_LABEL, bare, unmarked
 from ingaflow.terms.model import CONDITION, PRODUCT
-from ingaflow.terms.products import block_products
+from ingaflow.terms.products import SURE, block_products
+from ingaflow.terms.tables import AMOUNT
 
 CONDITION_SEPARATOR = " / "
 THRESHOLD = 0.3  # below a half, since the best threshold for F is about half the F that is reached
 CONDITION_THRESHOLD = 0.35
+_LONGEST_CARD_TITLE = 24
 
 
 class Term(NamedTuple):
@@ -40,7 +43,9 @@ def pair(page: Page, scores: np.ndarray, domain: Domain) -> list[Term]:
     values = [
         _Value(number, products[number], domain.attributes[column].name, *_conditions(page, number, scores, products))
         for number, column in np.argwhere(scores[:, :CONDITION] >= THRESHOLD).tolist()
+        if page.blocks[number].tag != "img"
     ]
+    _add_card_titles(values, page, domain)
     outer = _telling(values)
     terms = []
     for value in values:
@@ -49,6 +54,25 @@ def pair(page: Page, scores: np.ndarray, domain: Domain) -> list[Term]:
         text = unmarked(page.blocks[value.number].text).replace("\n", " ")
         terms.append(Term(value.product, value.attribute, condition, text))
     return list(_new(terms))
+
+
+def _add_card_titles(values: list[_Value], page: Page, domain: Domain) -> None:
+    """Where like cards each give an amount for one attribute, their titles are conditions, whatever the words."""
+    series: dict[tuple[object, ...], list[tuple[_Value, int, str]]] = defaultdict(list)
+    for value in values:
+        block = page.blocks[value.number]
+        if value.inner or not block.context or not AMOUNT.search(block.text):
+            continue
+        title = page.blocks[number := block.context[0]]
+        label = bare(title.text)
+        is_free = len(label) <= _LONGEST_CARD_TITLE and not domain.named(fold(label)) and not label.endswith("?")
+        if is_free and label != value.product:
+            series[value.product, value.attribute, title.tag, title.depth].append((value, number, label))
+    for cards in series.values():
+        if len({label for _, _, label in cards}) > 1:
+            for value, number, label in cards:
+                value.conditions[number] = label
+                value.inner.add(number)
 
 
 def _telling(values: list[_Value]) -> set[int]:
@@ -77,13 +101,21 @@ def _new(terms: list[Term]) -> Iterator[Term]:
 def _conditions(
     page: Page, number: int, scores: np.ndarray, products: list[str | None]
 ) -> tuple[dict[int, str], set[int]]:
-    block = page.blocks[number]
+    block, product = page.blocks[number], products[number] or ""
+
+    def is_part(other: int) -> bool:
+        """It reads like a product's name, but stands inside another product."""
+        label = page.blocks[other]
+        is_inside = bool(label.headings) and products[other] == product
+        return is_inside and scores[other, PRODUCT] >= SURE and product not in bare(label.text)
+
     labels = {
         other: bare(page.blocks[other].text)
         for other in block.context
-        if scores[other, CONDITION] >= CONDITION_THRESHOLD and len(page.blocks[other].text) <= LONGEST_LABEL
+        if (scores[other, CONDITION] >= CONDITION_THRESHOLD or is_part(other))
+        and len(page.blocks[other].text) <= LONGEST_LABEL
     }
-    found = [other for other, label in labels.items() if label != products[number]]
+    found = [other for other, label in labels.items() if label != product]
     axes = [[other for other in found if other in axis][:1] for axis in (block.rows, block.columns)]
     order = sorted(found, key=lambda other: (other not in block.headings, other in block.columns, other))
     return {other: labels[other] for other in order}, {*found[:1], *axes[0], *axes[1]}

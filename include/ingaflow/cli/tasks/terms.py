@@ -21,7 +21,12 @@ def train(arguments: Namespace) -> None:
     from ingaflow.training.terms.examples import read_examples
     from ingaflow.training.terms.material import gather
 
-    examples = read_examples(arguments.labels, arguments.corpus)
+    # When every model is trained, labels outside a terms/ folder are those of sentences.
+    if paths := [path for path in arguments.labels if arguments.task or any(path.glob("terms/*.jsonl"))]:
+        examples = read_examples(paths, arguments.corpus)
+    else:
+        log.warning("--labels holds no product terms: training on the package's own insurance pages alone")
+        examples = []
     domain, extra = gather(examples, arguments.attributes, arguments.corpus, arguments.seed)
     folder = arguments.out / "terms"
     fit.train([*examples, *extra], domain, arguments.seed).save(folder)

@@ -132,8 +132,14 @@ def targets(example: Example, domain: Domain) -> tuple[np.ndarray, np.ndarray]:
             settled = over if example.site == PRACTICE or not conditions else _within(over, matched)
             known[settled, CONDITION] = True
     products = {key(term.product) for term in example.terms if term.product}
-    right[:, PRODUCT] = [may_name(block) and key(labels.product_name(block.text)) in products for block in blocks]
+    right[:, PRODUCT] = [may_name(block) and _names_one(block.text, products) for block in blocks]
     return right, known
+
+
+def _names_one(text: str, products: set[str]) -> bool:
+    return key(text) in products or any(
+        key(labels.product_name(line)) in products for line in (text, *text.split("\n"))
+    )
 
 
 def _within(context: Iterable[int], matched: list[int]) -> list[int]:

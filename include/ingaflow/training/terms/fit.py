@@ -13,7 +13,7 @@ from ingaflow.terms.features import Features, page_features
 from ingaflow.terms.model import CONDITION, Model, feature_keys
 from ingaflow.training.terms.examples import PRACTICE, Example, targets
 
-MAX_FEATURES = 16_000
+MAX_FEATURES = 18_000
 ROUNDS = 70
 REAL_WEIGHT = 3.0  # of a labelled page, against a practice page
 UNRELATED_WEIGHT = 0.3
@@ -21,7 +21,7 @@ OWN_PENALTY = 3.0
 SHARED_PENALTY = 0.1
 LABEL_PENALTY = 0.5  # "condition" and "product" share no weights, so their own are held back less
 _WORDS = ("t:", "h:", "end:")
-_CUES = ("cue/", "only cue", "agrees", "differs", "alone", "list=")
+_CUES = ("cue/", "only cue", "agrees", "differs", "alone", "list=", "peers=")
 
 
 class Rows(NamedTuple):

@@ -1,5 +1,6 @@
 """What a model is trained on besides the labelled pages: its attributes, practice pages and pages about no product."""
 
+import json
 import re
 import tomllib
 from collections import Counter
@@ -9,12 +10,15 @@ from typing import NamedTuple
 
 from ingaflow.errors import IngaflowError
 from ingaflow.japanese.encoding import decode
+from ingaflow.terms.blocks import cut
 from ingaflow.terms.domain import Domain, parse_domain
 from ingaflow.terms.extract import html_files
+from ingaflow.terms.pairing import Term
 from ingaflow.training.terms.examples import Example, read_page
 from ingaflow.training.terms.practice.pages import other_pages, product_pages
 
 INSURANCE = Path(__file__).parent / "insurance.toml"
+WRITTEN = Path(__file__).parent / "written_pages.jsonl"
 PRACTICE_PAGES = 400
 OTHER_PAGES = 40
 _UNRELATED = (
@@ -33,9 +37,9 @@ class Material(NamedTuple):
 
 
 def gather(examples: Sequence[Example], attributes: Path | None, corpus: Sequence[Path], seed: int) -> Material:
-    """Labels that are mostly of insurance extend its attributes and get its practice pages. Others stand alone."""
+    """No labels, or labels mostly of insurance, get its attributes and our own pages. Others stand alone."""
     labelled = [term.attribute for example in examples for term in example.terms]
-    if not labelled:
+    if not labelled and (examples or attributes):
         raise IngaflowError("the labels hold no term")
     insurance, extra = _read_toml(INSURANCE), other_pages(OTHER_PAGES, seed)
     if attributes:
@@ -44,15 +48,21 @@ def gather(examples: Sequence[Example], attributes: Path | None, corpus: Sequenc
         if unknown := sorted(set(labelled) - listed):
             raise IngaflowError(f"the labels use attributes that {attributes} lacks: {', '.join(unknown)}")
     else:
-        is_insurance = 2 * sum(name in insurance["attributes"] for name in labelled) > len(labelled)
+        is_insurance = 2 * sum(name in insurance["attributes"] for name in labelled) >= len(labelled)
         source = insurance if is_insurance else {"attributes": {}, "topic": _topic(examples, extra)}
         source = {**source, "attributes": {name: {} for name in labelled} | source["attributes"]}
     if insurance["attributes"].keys() <= source["attributes"].keys():
-        extra += product_pages(PRACTICE_PAGES, seed)
+        extra += [*product_pages(PRACTICE_PAGES, seed), *written_pages()]
         for path in unrelated_pages(corpus)[0]:
             page = read_page(path)
             extra.append(Example(path.parent.name, page._replace(blocks=page.blocks[:_UNRELATED_BLOCKS]), []))
     return Material(parse_domain(source), extra)
+
+
+def written_pages() -> list[Example]:
+    """Model-written and model-labelled pages of fictional insurers, each in another site's manner."""
+    records = map(json.loads, WRITTEN.read_text(encoding="utf-8").splitlines())
+    return [Example(each["site"], cut(each["html"]), [Term(*term) for term in each["terms"]]) for each in records]
 
 
 def unrelated_pages(corpus: Sequence[Path]) -> tuple[list[Path], list[Path]]:

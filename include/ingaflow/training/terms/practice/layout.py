@@ -13,6 +13,7 @@ _HEADINGS = (
     "<p><strong>{text}</strong></p>",
     "<p>■{text}</p>",
     "<div>【{text}】</div>",
+    '<div><img alt="{text}"></div>',
 )
 # The whole, and one entry.
 _ENTRIES = (
@@ -23,6 +24,7 @@ _ENTRIES = (
     ("<ul>{}</ul>", '<li class="card"><h{level}>{label}</h{level}>{body}</li>'),
     ("<div>{}</div>", "<div><div>{label}</div><div>{body}</div></div>"),
     ("<div>{}</div>", '<div><button class="accordion-title">{label}</button><div>{body}</div></div>'),
+    ("<div>{}</div>", "<b>{label}</b><br>{body}"),
     ("{}", "<h{level}>{label}</h{level}>{body}"),
     ("{}", "<h{level}>{label}</h{level}>{body}"),
 )
@@ -54,10 +56,10 @@ class Layout:
     def links(self, texts: Sequence[str]) -> str:
         return "<ul>" + "".join(f'<li><a href="#">{escape(text)}</a></li>' for text in texts) + "</ul>"
 
-    def entries(self, entries: Sequence[tuple[str, str]]) -> str:
+    def entries(self, entries: Sequence[tuple[str, str]], depth: int = 1) -> str:
         """Labels and their bodies, as a definition list, a table, cards, an accordion or headings."""
         whole, entry = self.random.choice(_ENTRIES)
-        entry = entry.replace("{level}", str(self.level + 1))
+        entry = entry.replace("{level}", str(self.level + depth))
         return whole.format("".join(entry.format(label=escape(label), body=body) for label, body in entries))
 
     def table(self, head: Sequence[str], rows: Sequence[Sequence[str]], *, over: str = "", beside: str = "") -> str:

@@ -25,7 +25,8 @@ def _product_page(page: Writer) -> str:
     if page.chance(0.06):
         body, title = sections.comparison(page), "商品の比較"
     elif page.chance(0.1):
-        body, title = f"<h1>商品一覧</h1>{''.join(sections.catalogue(page) for _ in range(2))}", "商品一覧"
+        title = page.words.option("商品一覧|商品一覧|保険を比較する|人気の保険ランキング|取扱保険のご紹介")
+        body = f"<h1>{title}</h1>{''.join(sections.catalogue(page) for _ in range(2))}"
     elif page.chance(0.18):
         body = "".join(_product(page, page.random.choice((0, 2)), 1, 3) for _ in range(page.random.randint(2, 3)))
         title = page.words.option("商品一覧|取扱商品|個人向けの保険|保険のご案内|法人のお客さま")
@@ -50,8 +51,9 @@ def _frame(page: Writer, title: str, body: str, footer: str = "") -> str:
     top, foot = (page.layout.links(page.words.lines(read("site")["menu"], 2, 5)) for _ in range(2))
     logo = page.random.choice((f'<h1><a href="/">{company}</a></h1>', f"<p>{company}</p>", ""))
     head, tail = page.random.choice((("header", "footer"), ("div", "div")))
+    title = page.random.choice((f"{title}｜{company}", f"{title}｜商品のご案内｜{company}", company))
     return (
-        f"<title>{escape(page.random.choice((f'{title}｜{company}', company)))}</title><{head}>{logo}{top}</{head}>"
+        f"<title>{escape(title)}</title><{head}>{logo}{top}</{head}>"
         f"<main>{body}</main><{tail}>{foot}{footer}<p>Copyright © {company}</p></{tail}>"
     )
 
@@ -61,6 +63,9 @@ def _product(page: Writer, level: int, least: int, most: int) -> str:
     page.layout.level = max(level + 1, 2)
     about = page.words.lines(page.kind["about"], 1, 2) + page.words.lines(read("site")["about"], 0, 2)
     body = page.layout.paragraphs([page.say(page.longer(line)) for line in about])
+    if page.words.fixed["formal"] not in title and page.chance(0.5):
+        subtitle = page.say(page.words.option("{formal}|({formal})|正式名称:{formal}"), "商品の正式名称")
+        body = f"<p>{subtitle}</p>{body}"
     parts = [
         sections.features,
         sections.covers,
@@ -80,6 +85,7 @@ def _product(page: Writer, level: int, least: int, most: int) -> str:
         sections.aside,
     ]
     parts += [sections.steps, sections.limits, sections.remarks, sections.pitch, sections.pitch]
+    parts += [sections.checklist, sections.claim_example, sections.discounts, sections.details, sections.aside]
     for part in page.random.sample(parts, page.random.randint(least, most)):
         body += part(page)
         if page.chance(0.3):
@@ -89,4 +95,6 @@ def _product(page: Writer, level: int, least: int, most: int) -> str:
     if not level:
         slogan = page.words.option("|<h2>{slogan}</h2>")
         return f'<div>{slogan}<p class="product-name">{title}</p>{body}</div>'
+    if page.chance(0.15):
+        title = f'<a href="#">{title}</a>'
     return f"<div><h{level}>{title}</h{level}>{body}</div>"

@@ -39,8 +39,14 @@ def _benefits(page: Writer, key: str, attribute: str, title: str) -> str:
         rows = [row + [page.values(other, 1, conditions=row[:1])[0] for other in extra] for row in rows]
         return page.layout.section(title, page.layout.table(head, rows))
     entries = []
+    is_itemised = page.chance(0.3)
     for name, when in rows:
         body = page.layout.paragraphs([when])
+        if is_itemised:
+            facts = [(other, page.layout.texts(page.values(other, 2, "long", [name]))) for other in extra]
+            parts = [(page.heading(other), text) for other, text in [(PAYS, body), *facts]]
+            entries.append((name, page.layout.entries(parts, depth=2)))
+            continue
         for other in extra[:1]:
             length = "short" if other == AMOUNT else "long"
             body += page.layout.paragraphs(page.values(other, 1, length, [name]))
@@ -66,6 +72,8 @@ def exclusions(page: Writer) -> str:
 def plans(page: Writer) -> str:
     plans = page.words.slot("plans").split(",")[:3]
     covers = [line.split("：")[0] for line in page.words.lines(page.kind["covers"], 2, 3)]
+    if page.chance(0.3):
+        covers = page.words.slot("benefits").split(",")
     rows = [
         *((cover + page.words.option("|||日額|保険金額"), AMOUNT) for cover in covers),
         (page.heading(PREMIUM), PREMIUM),
@@ -97,7 +105,22 @@ def plans(page: Writer) -> str:
             ]
             cards.append((plan, page.layout.paragraphs([price]) + page.layout.items(lines)))
         body = page.layout.entries(cards)
-    return page.layout.section(page.words.slot("plans_heading"), body)
+    return page.layout.section(page.words.slot("plans_heading"), body + _footnotes(page))
+
+
+def _footnotes(page: Writer) -> str:
+    """Notes under a table are about anything but its figures."""
+    return page.layout.texts([f"※{page.values(name, 1, 'long')[0]}" for name in page.attributes(0, 2)])
+
+
+def checklist(page: Writer) -> str:
+    """What is covered, as icons or as the rows of a table of ticks."""
+    perils = [page.say(peril, PAYS) for peril in dict.fromkeys(page.words.slot("hazard") for _ in range(4))]
+    rows = [[peril, "○", page.words.option("○|×")] for peril in perils]
+    table = page.layout.table(["", *page.words.slot("plans").split(",")[:2]], rows)
+    return page.layout.section(
+        page.words.slot("events_heading"), table if page.chance(0.4) else page.layout.texts(perils)
+    )
 
 
 def limits(page: Writer) -> str:
@@ -210,7 +233,12 @@ def catalogue(page: Writer) -> str:
     cards = []
     for _ in range(page.random.randint(1, 3)):
         title = page.name_product()
-        body = page.layout.paragraphs([page.say(page.words.lines(page.kind["about"])[0])])
+        insurer = (
+            [page.say(page.words.option("{insurer}|{brand}生命|{brand}損保"), "引受保険会社")]
+            if page.chance(0.3)
+            else []
+        )
+        body = page.layout.paragraphs([*insurer, page.say(page.words.lines(page.kind["about"])[0])])
         facts = [(page.heading(name), page.layout.paragraphs(page.values(name, 1))) for name in page.attributes(0, 2)]
         cards.append(f"<div><h3>{title}</h3>{body}{page.layout.entries(facts)}</div>")
     return f"<h2>{page.words.slot('purpose')}</h2>{''.join(cards)}"
@@ -223,6 +251,21 @@ def faq(page: Writer) -> str:
         for name in page.attributes(2, 4)
     ]
     return page.layout.section(page.words.slot("faq_heading"), page.layout.entries(entries))
+
+
+def claim_example(page: Writer) -> str:
+    """An accident that is covered. What was paid for it is no term."""
+    accident = page.layout.paragraphs([page.say(page.words.slot("accident"), PAYS)])
+    paid = [(page.words.slot("paid_heading"), page.layout.paragraphs([page.words.option("{fee}|{man}|約{man}")]))]
+    title = page.words.option("お支払い事例|事故例|保険金のお支払例|実際にあった事故")
+    return page.layout.section(title, accident + page.layout.entries(paid))
+
+
+def discounts(page: Writer) -> str:
+    names = dict.fromkeys(page.words.slot("discount") for _ in range(3))
+    lines = [(name, page.say(page.words.slot("discount_rule"), "割引率", [name])) for name in names]
+    entries = [(name, page.layout.paragraphs([line])) for name, line in lines]
+    return page.layout.section(page.heading("割引率"), page.layout.entries(entries))
 
 
 def aside(page: Writer) -> str:

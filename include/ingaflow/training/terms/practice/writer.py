@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
+from ingaflow.terms.labels import product_name
 from ingaflow.terms.pairing import CONDITION_SEPARATOR, Term
 from ingaflow.training.terms.practice.layout import Layout
 from ingaflow.training.terms.practice.wording import Wording, read
@@ -29,17 +30,20 @@ class Writer:
         formal = self.words.option(self.kind["names"]) if self.chance(0.7) else self.words.slot("odd_product")
         fixed = self.words.fixed = {"formal": formal}
         fixed["pet"], fixed["rider"] = self.words.slot("pet"), self.words.lines(self.kind["riders"])[0].split("：")[0]
-        self.product, named = self.random.choice(
+        title, named = self.random.choice(
             [("{formal}", "商品の正式名称")] * 3
             + [
                 ("{brand}の{formal}", "商品の正式名称"),
                 ("{pet}", "ペットネーム"),
+                ("{pet}", "ペットネーム"),
+                ("{pet}({formal})", "ペットネーム"),
                 ("{formal} {pet}", "ペットネーム"),
                 ("{formal}「{pet}」", "ペットネーム"),
             ]
         )
-        self.product = self.words.fill(self.product)
-        return self.say(self.product + self.words.option("||||||のご案内|とは|について"), named)
+        title = self.words.fill(title)
+        self.product = product_name(title)
+        return self.say(title + self.words.option("|||||||のご案内|とは|について|の補償内容"), named)
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
