@@ -1,4 +1,7 @@
-from ingaflow.japanese.normalize import fold, normalize, with_japanese_stops
+import random
+import unicodedata
+
+from ingaflow.japanese.normalize import fold, mend, normalize, with_japanese_stops
 
 
 def test_radical_look_alikes_become_their_kanji():
@@ -7,6 +10,13 @@ def test_radical_look_alikes_become_their_kanji():
 
 def test_no_radical_is_dropped():
     assert all(len(normalize(chr(code))) == 1 for code in range(0x2E81, 0x2EF4) if code != 0x2E9A)
+
+
+def test_ordinary_text_is_mended_exactly_as_nfkc_does_it():
+    chance = random.Random(0)
+    for _ in range(500):
+        text = "".join(chance.choices("Ａｅ１（\u3000①…ｶﾞかﾊﾟ\u3099\u0301㈱円e ", k=12))
+        assert mend(text) == unicodedata.normalize("NFKC", text)
 
 
 def test_a_key_ignores_width_case_and_spaces():

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 from itertools import pairwise
 
 # PDF fonts map some kanji to radicals. NFKC leaves the CJK Radicals Supplement alone, so these pairs follow Unicode's
@@ -17,13 +18,18 @@ _PAIRS = (
 _RADICALS = {pair[0]: pair[1] for pair in _PAIRS.split()}
 # Radicals, and characters that print as nothing: controls, soft hyphens, zero-width marks, lone surrogates.
 _ODD = re.compile("[\u2e80-\u2ef3⼾⾭⿈⿊\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+_WIDE = re.compile("([！-～\u3000①-⑳…]+)")
+_nfkc = partial(unicodedata.normalize, "NFKC")
 _LATIN_GAP = re.compile(r"[A-Za-zÀ-ÖØ-öø-ž0-9&.,][A-Za-zÀ-ÖØ-öø-ž&]|[A-Za-z][0-9]")
 _COMMA = re.compile(r"(?<![ -~]),|,(?![ -~])|(?<=[)%]),")
 
 
 def mend(text: str) -> str:
     """NFKC with radical look-alikes mended (⻑期 → 長期); white space is left as it is."""
-    return unicodedata.normalize("NFKC", _ODD.sub(lambda odd: _RADICALS.get(odd[0], ""), text))
+    # One wide letter sends the whole text down NFKC's slow path, so those are narrowed by themselves first.
+    parts = _WIDE.split(_ODD.sub(lambda odd: _RADICALS.get(odd[0], ""), text))
+    parts[1::2] = map(_nfkc, parts[1::2])
+    return _nfkc("".join(parts))
 
 
 def squeeze(text: str) -> str:
