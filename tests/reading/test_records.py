@@ -75,6 +75,10 @@ def test_every_form_of_a_file_gives_the_same_documents(form):
     assert documents(FORMS[form]()) == documents(lines())
 
 
+def test_ids_saved_as_decimals_are_the_same_ids():
+    assert documents(lines([record | {"id": record["id"] + ".0"} for record in RECORDS])) == documents(lines())
+
+
 def test_a_mapping_names_an_exports_own_headers():
     data = table("id,載せた日,title,中身").encode()
     assert documents(data, columns={"text": "中身", "published_on": "載せた日"}) == documents(lines())
@@ -104,6 +108,12 @@ def test_a_gzip_that_is_cut_short_keeps_what_came_before():
     *kept, last = documents(data[: len(data) // 2])
     assert len(kept) > 1000
     assert last.status == "unreadable"
+    assert documents(without(data[: len(data) // 2], {}, [kept[0].document_id])) == kept[1:]
+
+
+def test_half_of_a_surrogate_pair_is_left_out_of_every_field():
+    whole = RECORDS[0] | {"url": "https://news.example/1", "source": "架空新報", "company_name": "青嵐製菓"}
+    assert one(json.dumps({name: text + "\ud83d" for name, text in whole.items()}).encode()) == one(lines([whole]))
 
 
 def test_an_endless_line_is_refused_alone():

@@ -5,7 +5,9 @@ import io
 import json
 import re
 import unicodedata
+import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from hashlib import sha256
@@ -40,6 +42,7 @@ _HEADERS: Headers = {
 }  # fmt: skip
 COLUMNS = tuple(_HEADERS)
 _TOO_LONG = f"longer than the limit of {MAX_LINE >> 20} million characters"
+_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, ValueError, RecursionError, Refusal)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 
 
@@ -50,15 +53,24 @@ def read_records(data: bytes, columns: Mapping[str, str], kind: Kind | None) -> 
 
 
 def without(data: bytes, columns: Mapping[str, str], document_ids: Collection[str]) -> bytes:
-    """The file as JSON Lines, less those records. The others keep their ids."""
+    """The file as JSON Lines, less those records. The others keep their ids, as far as the file can be read."""
     unwanted = set(document_ids)
-    kept = (row for row in _rows(data, columns) if _identify(row) not in unwanted)
-    lines = (_as_line(row) if row.fault else json.dumps(row.cells, ensure_ascii=False) for row in kept)
+    lines = []
+    with suppress(*_DAMAGE):
+        for row in _rows(data, columns):
+            if _identify(row) not in unwanted:
+                lines.append(_as_line(row) if row.fault else json.dumps(row.cells, ensure_ascii=False))
     return b"".join(line.encode(errors="backslashreplace") + b"\n" for line in lines)
 
 
 def _as_line(row: Row) -> str:
     return " ".join(" ".join(row.cells.values()).split()) or "?"
+
+
+def _own_id(row: Row) -> str:
+    """A spreadsheet or a data frame may save the id 17 as 17.0."""
+    whole, _, fraction = (written := row.cells.get("id", "")).partition(".")
+    return whole if fraction == "0" and whole.isdecimal() else written
 
 
 def _identify(row: Row) -> str:
@@ -68,7 +80,7 @@ def _identify(row: Row) -> str:
         get = row.cells.get
         day = get("published_on", "")
         text = unicodedata.normalize("NFC", get("text") or get("title", ""))
-        key = f"{get('source', '')}\x1f{get('id', '')}\x1f{parse_date(day) or day}\x1f{text}".replace("\r\n", "\n")
+        key = f"{get('source', '')}\x1f{_own_id(row)}\x1f{parse_date(day) or day}\x1f{text}".replace("\r\n", "\n")
         if code := get("company_code"):  # two companies can file the same text, with no id, on one day
             key += f"\x1f{parse_code(code) or code}"
     return sha256(key.encode(errors="backslashreplace")).hexdigest()[:20]
@@ -116,7 +128,7 @@ def _document(row: Row, said_kind: Kind | None) -> Document:
         moment if isinstance(moment, datetime) else None,
         "record" if moment else None,
         source=get("source"),
-        source_id=get("id"),
+        source_id=_own_id(row) or None,
         url=get("url"),
         sentences=tuple(sentences),
     )
@@ -208,9 +220,10 @@ def _json_rows(values: Iterable[tuple[int, object]], headers: Headers) -> Iterat
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, str):
-        return value.strip()
-    return "\n".join(map(cell_text, value)).strip() if isinstance(value, list) else cell_text(value)
+    """JSON can spell half of a surrogate pair, which no table can store."""
+    if not isinstance(value, str):
+        value = "\n".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
+    return value.encode(errors="ignore").decode().strip()
 
 
 def _parquet_rows(data: bytes, headers: Headers) -> Iterator[Row]:
