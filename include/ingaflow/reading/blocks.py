@@ -29,7 +29,7 @@ _MARK = re.compile(
     rf"\s*(?:\(\s*(?P<round>{_ITEM})\s*\)\.?|\[(?P<square>\d{{1,2}})\]|(?P<half>{_ITEM})\s?\)"
     rf"|(?P<dot>{_ITEM})\s?\.(?!\d{{1,3}}(?:\D|$)|[A-Za-z]\.)|第\s?(?P<part>\d)\s*(?=【)"
     r"|(?P<bare>\d(?:-\d)?|[a-h]|[IV]{1,3})(?:\s*(?=【)|\s+(?=[^\s!-~年月日期株円億万千百兆名件店社つヵヶカか四倍位号点割ポ]))"
-    r"|(?P<bullet>[・●○〇■□◆◇▼▽◎★☆▶►•➢➤✓\uf06c\uf06e\uf075\uf0b7\uf0d8\uf0fc]|-(?=\s?\D)))\s*"
+    r"|(?P<bullet>・(?!フロー)|[●○〇■□◆◇▼▽◎★☆▶►•➢➤✓\uf06c\uf06e\uf075\uf0b7\uf0d8\uf0fc]|-(?=\s?\D)))\s*"
 )
 _ENCLOSED = re.compile(r"\s*([①-⑳❶-❿➀-➓ⓐ-ⓩ㋐-㋾])(?![はのをがにでとも~～、及])\s*[.．]?\s*")
 _WORD_FIRST = re.compile(r"\s*(?![注第])[ぁ-んァ-ヶ一-龥][^\s.．)）]|\s*[\d０-９]{3}")
@@ -37,7 +37,16 @@ _KANA = re.compile("[ぁ-ん]")
 _ENDED = re.compile(r"(?:[。｡]|[ぁ-ん][.．])\s*(?:[)）」』]|[(（][^。]{0,60}[)）]|[※*＊注]\s?\w{0,2})?\s*$")
 _CLAUSE = re.compile(r"[はがを]|によ[りる]|[,，、].*\d|\d.*[，、]")
 _TOPIC = re.compile("(?:[はが]|により)[、，]")
-_OUTCOME = re.compile(r"(?:[増減][益収加少]|改善|悪化|を計上)\s*(?:[(（][^()（）]*[)）])?\s*$")
+_PAUSE = re.compile("[ぁ-ん][、，]")
+_CONNECTS = re.compile("(?:[はがをのと]|により|(?<!見[通直])し)$")
+_TABLE_ROW = re.compile(r"[^、。，はがを]*")
+_FIGURE = re.compile(r"\d[\d,.]*\s*[%％]?\s*$")
+_MAX_RUN = 60  # blocks in one paragraph
+_MAX_TABLE = 200  # rows and cells that may interrupt a sentence
+_OUTCOME = re.compile(
+    r"(?:[増減][益収加少]|改善|悪化|を計上|を更新|を達成|に推移|[黒赤]字化|[はがも](?:拡大|縮小|伸長|上昇|低下|回復|[好堅低]調))"
+    r"\s*(?:[(（][^()（）]*[)）])?\s*$"
+)
 _NAME = re.compile(r"\s*[^\sぁ-ん。、\d]{2,12}\s*")
 _GROUNDS = re.compile("により|主因に|に伴い|を受け|ことから|た結果")
 _OPENS_SENTENCE = re.compile(
@@ -105,7 +114,7 @@ def breaks_off(text: str, following: str) -> bool:
         return True
     if starts_item(text) and len(text) < 60:
         return False
-    if _TOPIC.search(text) or text.endswith(("は", "が", "を", "により", "の", "と", "し")):
+    if _TOPIC.search(text) or _CONNECTS.search(text[-3:]):
         return len(text) > 8
     return len(text) >= 28 and bool(_CLAUSE.search(text)) and bool(_KANA.search(text)) and text[-2:] != "いて"
 
@@ -120,10 +129,42 @@ def glue(text: str, following: str) -> str:
 def rejoined(blocks: Iterable[Block]) -> Iterator[list[Block]]:
     """Runs of blocks that make one paragraph: a page break, or a filer's own line breaks, had cut a sentence."""
     run: list[Block] = []
-    for block in blocks:
-        if run and not (block.cell == run[-1].cell and len(run) < 60 and breaks_off(run[-1].text, block.text)):
+    for block in _tables_deferred(blocks):
+        if run and not (block.cell == run[-1].cell and len(run) < _MAX_RUN and breaks_off(run[-1].text, block.text)):
             yield run
             run = []
         run.append(block)
     if run:
         yield run
+
+
+def _tables_deferred(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A table at the top of a page goes after the rest of the sentence that the page before broke off."""
+    last = Block("")
+    table: list[Block] = []
+    for block in blocks:
+        if (
+            block.page != last.page
+            and len(table) < _MAX_TABLE
+            and _TABLE_ROW.fullmatch(block.text)
+            and (table or _is_cut(last))
+        ):
+            table.append(block)
+            continue
+        if table and _interrupts(table) and not block.cell and breaks_off(last.text, block.text):
+            yield from (block, *table)
+        else:
+            yield from (*table, block)
+        last, table = block, []
+    yield from table
+
+
+def _is_cut(block: Block) -> bool:
+    text = block.text.rstrip()
+    return len(text) > 30 and bool(_PAUSE.search(text)) and not (has_ended(text) or text.endswith(("とおり", "通り")))
+
+
+def _interrupts(rows: list[Block]) -> bool:
+    """Whether these are rows of figures, with no numbered heading among them to start something new."""
+    figures = sum(bool(_FIGURE.search(row.text[-20:])) for row in rows)
+    return figures > 1 and not any(split_mark(row.text)[0].number for row in rows)

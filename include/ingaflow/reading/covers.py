@@ -12,13 +12,14 @@ from ingaflow.records import Document, Kind
 
 # Every pattern here reads text that is mended and has no white space.
 _TANSHIN = re.compile(
-    r"決算短信|財務・?業績の概況|四半期(?:連結|個別)?(?:業績|決算|財務情報)の?(?:概況|状況|開示)"
-    r"|四半期(?:連結|個別)?(?:業績|売上高)等の概況"
+    r"決算短信|財務・?業績の概況|(?:個別|中間)財務諸表の概要"
+    r"|四半期の?(?:連結|個別)?(?:業績|決算|財務情報|売上高等)等?の?(?:概況|状況|開示)"
 )
 _NOT_THE_FILING = re.compile(r"お知らせ|について|に関する|補足|説明(?:会|資料)|参考資料|ご案内|質疑|公告|延期")
 _CORRECTION = re.compile(r"訂正|一部(?:修正|変更|追加)|差し?替|再掲|\(追加\)|\(変更\)|レビューの?完了")
 _REVISION = re.compile(
     r"(?:業績|収益|運用状況の?|連結|通期)(?:予想|見通し).{0,40}(?:修正|差異)|予想値?と.{0,20}実績.{0,6}差異"
+    r"|業績の?(?:上方|下方)?修正"
 )
 _TITLE_WORD = re.compile(r"お知らせ|について$|公告|ご案内|ご通知|報告書$|説明会|説明資料|決算短信|の概況")
 _LETTERHEAD = re.compile(
@@ -28,18 +29,24 @@ _LETTERHEAD = re.compile(
 _LOGO = re.compile(r"\(?[公財]+\)|(?:公益)?(?:財団法人)?財務会計基準機構(?:会員)?|FASF ?(?:MEMBERSHIP)?")
 _STATUTORY = re.compile(r"【提出書類】(.{0,24}?報告書(?:の訂正報告書)?)")
 _CODE = re.compile(
-    rf"(?:コード(?:番号)?|証券番号)(?:\(?(?:東証|大証|名証)[^\d|]{{0,8}})?[:.|(\[]*(?:No\.?)?({CODE})(?![0-9])"
+    rf"(?:コード(?:番号)?|証券番号)(?:\(?(?:東証|大証|名証)[^\d|]{{0,8}})?[:.|(\[]*(?:No\.?)?({CODE})"
+    r"(?:(?![0-9部])|(?=[12]部))"  # 9999 2部 is no five-digit code
 )
 _HEADER_CODE = re.compile(rf"^([^()]{{0,40}}(?:\(株\)[^()]{{0,40}})?)\((?:証券コード|コード番号|コード)?:?({CODE})\)")
-_NAME_LABEL = re.compile(r"^\(?【?(?:上場|登録銘柄|登録)?(?:会社名|銘柄名|不動産投資信託証券発行者名|発行者名)】?:?")
+_NAME_LABEL = re.compile(
+    r"(?:^|(?<=[\d)]))\(?【?(?:上場|店頭|登録|銘柄)*(?:会社名|銘柄名|不動産投資信託証券発行者名|発行者名)】?"
+    r"(?:\([^()]{2,8}\))?:?"
+)
 _AFTER_NAME = re.compile(
-    r"上場取引所|上場証券|上場市場|登録銘柄|店頭|本社所在|\(?(?:証券)?コード|代表者|\(?URL|\(英|\|"
+    r"上場取引所|上場証券|上場市場|登録銘柄|店頭|JASDAQ|本[社店]所在|\(?(?:証券)?コード|代表者|\(?URL|\(英|\|"
+    r"|(?<=\w株式会社)"
 )
 _COMPANY = re.compile(r"[^\d、。]{0,30}(?:株式会社|投資法人|\(株\))[^、。]{0,30}")
 _LONE_DATE = re.compile(rf"(?:【?(?:提出日|最終更新日|発表日|公表日)】?:?)?({DATE})(?:\(.\))?")
 _FISCAL_MONTH = re.compile(rf"({YEAR})年?(\d{{1,2}})月(?:\d{{1,2}}日|度)?\)?(?:期|中間期)")
 _QUARTER = re.compile(r"第([1-4一二三四])・?四半期")
 _RANGE = re.compile(rf"({DATE})(?:[~〜\-−‐–—―]|から|\)?至)({DATE})")
+_BESIDE_DATE = re.compile(rf"^.*開催日:?{DATE}|^\((?:連結|非連結|個別)\)")
 _HEAD = 14  # rows in which a title is looked for
 
 
@@ -188,7 +195,7 @@ def _title(rows: Sequence[str]) -> str:
 def _date(rows: Sequence[str], title: str) -> date | None:
     """The date that stands alone near the top, or at the end of the title's or the addressee's row."""
     for place, row in enumerate(rows[:_HEAD]):
-        match = _LONE_DATE.fullmatch(row)
+        match = _LONE_DATE.fullmatch(_BESIDE_DATE.sub("", row))
         if not match and place < 5 and not _RANGE.search(row) and (row[:6] in title or row.startswith("各位")):
             match = re.search(rf"({DATE})$", row)
         if not match and place < 3 and row.startswith("上場会社名"):
@@ -202,7 +209,7 @@ def _date(rows: Sequence[str], title: str) -> date | None:
 
 def _name(rows: Sequence[str]) -> str | None:
     for place, row in enumerate(rows[:20]):
-        if label := _NAME_LABEL.match(row):
+        if label := _NAME_LABEL.search(row):
             names = (_AFTER_NAME.split(text)[0] for text in (row[label.end() :], *rows[place + 1 : place + 2]))
             return _tidy_name(next(filter(None, names), ""))
     names = (row for row in rows[:10] if _COMPANY.fullmatch(row) and not re.search("[ぁ-ん]{3}|御中|号", row))

@@ -18,8 +18,9 @@ _PROSE = re.compile(r"[。｡]|[ぁ-ん][.．](?![.．])|(?:ました|ます|で
 _KANA = re.compile("[ぁ-ん]")
 _REASON = re.compile("によ[りる]|ため|ことから|受け|伴|結果")
 _METHOD = re.compile("によ[りる].{0,12}(?:算出|算定|計算|表示|記載)|によるキャッシュ|ための|価格による")
-_NOTE_NUMBER = re.compile(r"^\s*(?:\d\d?(?![\d,年月%])[.):]?)?\s*")
+_NOTE_NUMBER = re.compile(r"^\s*(?:\d\d?(?![\d,年月%]))?[.):]?\s*")
 _PAST = re.compile("した[。.]")
+_TRADING = re.compile("(?:売上|受注|販売|需要).*(?:増加|減少|[好堅低]調|[増減]収|[上下]回)")
 _COLUMN_HEAD = re.compile(r"\d[,.]\d|\d[%円]|[百千億]万?円|活動による|前回|今回")
 _TOTAL = re.compile("^(?:連結)?合?計|^連結")
 _FORMULA = re.compile(r"(?:比率|レシオ|年数)\s*:.*[/÷]")  # notes on ratios follow
@@ -77,7 +78,7 @@ class _Reader:
             self._take_line(mark, text, block)
         elif self._closed_on is None:
             if block.summary and not self._opened:
-                if len(_PAST.findall(text)) < 2:
+                if len(_PAST.findall(text)) < (1 if _TRADING.search(text[:300]) else 2):
                     return True
                 self._outline = Outline(self._section)
             self._take_paragraph(mark, text, run)
@@ -152,10 +153,10 @@ class _Reader:
             self._take_footnote(text, run)
             return
         for _ in range(MAX_TITLES):
-            title, rest = peel(mark, text)
+            title, rest = peel(mark, text, self._names_segment)
             if not (heading := parse_heading(mark, title)):
                 break
-            if heading.mark.style or heading.is_segment:
+            if heading.mark.style or self._outline.names_segment(heading):
                 self._take_line(mark, title, run[0]._replace(cell=False))
             mark, text = split_mark(rest)
         self._settle(before_prose=True)
@@ -168,9 +169,14 @@ class _Reader:
             if not _is_boilerplate(sentence):
                 self.sentences.append(Sentence(sentence, page, section, segment))
 
+    def _names_segment(self, label: str) -> bool:
+        heading = parse_heading(Mark(), label)
+        return bool(heading and self._outline.names_segment(heading))
+
     def _take_footnote(self, text: str, run: Sequence[Block]) -> None:
         """Of a footnote inside the narrative, only a sentence that gives a reason is kept."""
-        if self.sentences and self._closed_on is None and not (self._outline.skipping or self._on_summary):
+        outside = self._closed_on is not None or self._statement or self._outline.skipping or self._on_summary
+        if self.sentences and not outside:
             for sentence, page in _sentences(_NOTE_NUMBER.sub("", text), run):
                 if _REASON.search(_METHOD.sub("", sentence)) and not _is_boilerplate(sentence):
                     self.sentences.append(Sentence(sentence, page, "other"))
@@ -190,7 +196,7 @@ class _Reader:
 
 def _is_qualitative(heading: Heading) -> bool:
     """On a summary page 業績の概況 titles a table; these words title prose."""
-    return bool(re.search("定性的|分析|説明$|見通し|経営成績(?:及び|および|等の)|当期の概況", heading.title))
+    return bool(re.search("定性的|分析|説明$|見通し|経営成績(?:及び|および|等の)|当期の概況|事象$", heading.title))
 
 
 def _titles_table(heading: Heading) -> bool:

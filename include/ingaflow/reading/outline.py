@@ -121,7 +121,8 @@ class Outline:
     def _close_for(self, heading: Heading) -> None:
         levels, mark = self._levels, heading.mark
         if heading.opening:
-            levels[1:] = [level for level in levels[1:] if level.section != "skipped"]
+            closed = ("skipped",) if mark.style else ("skipped", "risks")  # a bare title is a chapter's
+            levels[1:] = [level for level in levels[1:] if level.section not in closed]
         # An aside such as (会計方針の変更) has no headings under it; a numbered chapter of notes has.
         if (
             levels[-1].section == "skipped"

@@ -13,6 +13,7 @@ from ingaflow.records import Document, Kind
 
 _ATTACHMENT = re.compile(
     "添付資料の?目次|定性的情報|経営成績等の概況|経営成績に関する(?:説明|分析)|財務諸表及び主な注記"
+    "|上場会社名.{0,100}コード番号"  # a whole tanshin, as company sites once showed it
 )
 _OWN_PERIOD = re.compile(r"当(第.四半期|中間)?(?:連結)?(?:累計期間|会計年度|事業年度|会計期間)(\(自?[^()]{16,40}\))")
 

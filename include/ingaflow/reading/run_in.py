@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ingaflow.reading.blocks import BRACKETS, NOTE, Block, Mark, split_mark
 
@@ -16,6 +16,7 @@ _BREAK = re.compile(
 _SPACED = re.compile(
     r"([^\s、。]{1,40}?[^\s\dA-Za-z、。ぁ-ん,:]|[^\s。]{2,40}(?:について|状況|分析|実績|見通し))(?:\s*:\s*|\s+(?![\d(]))"
 )
+_LABEL = re.compile(r"([^\s、。:.]{2,20}?)\s*(?::|\.{3,}|・{3,})\s*")
 _DOUBLED = re.compile(r"([^\s、。]{2,30}?)(?:事業|部門|セグメント)?(?=\s*「?\1)")
 _NOUNS = (
     "状況|概況|分析|概要|実績|業績|成績|状態|内容|情報|活動|課題|方針|戦略|"
@@ -56,12 +57,14 @@ def flat_blocks(text: str) -> Iterator[Block]:
             yield Block(piece)
 
 
-def peel(mark: Mark, text: str) -> tuple[str, str]:
+def peel(mark: Mark, text: str, names_segment: Callable[[str], bool]) -> tuple[str, str]:
     """A mended paragraph as the heading that it starts with, (資産) or 飲料事業 and a space, and the rest."""
     closer = BRACKETS.get(text[:1])
     end = text.find(closer, 0, 45) + 1 if closer else 0
     if end > 2 and "。" not in text[:end] and text[:end] != "(株)" and not _PARTICLE.match(text, end):
         return text[:end], text[end:].lstrip(" :")
+    if (label := _LABEL.match(text)) and names_segment(label[1]) and not _PARTICLE.match(text, label.end()):
+        return label[1], text[label.end() :]
     spaced = _SPACED.match(text)
     if not spaced or _PARTICLE.match(text, spaced.end()):
         return "", text

@@ -10,6 +10,7 @@ from ingaflow.reading.blocks import NOTE, Block, breaks_off, glue, has_ended, is
 from ingaflow.reading.pdf.pages import Line, Page, in_rows, join_row
 
 _MARGIN = 0.11  # of the page's height, at the top and at the bottom
+_HEAD = 0.06  # above this, a first row that is only a company's name is a header
 _FOOT = 0.94  # below this, a short last row is a footer
 _PAGE_NUMBER = re.compile(
     r"[-―‐−–—ー─(<]*(?:P\.?|添付|添付資料|連|ページ)?[-―]?\d{1,3}(?:/\d{1,3})?(?:ページ|頁)?[-―‐−–—ー─)>]*"
@@ -18,7 +19,9 @@ _RUNNING = re.compile(
     r"決算短信|財務・業績の概況|^EDINET提出書類$|\(E\d{5}\)$|(?:半期|有価証券)報告書$|(?:株|会社).*\(\d\w\d\w\)"
 )
 _PUNCTUATED = re.compile("[、。，､｡]")
-_TITLE = re.compile("[^、。，]*(?:お知らせ|について|ご案内|の(?:状況|概況|分析)|に関する説明)")
+_TITLE = re.compile("[^、。，]*(?:お知らせ|について|ご案内|の(?:状況|概況|分析)|に関する説明|与えた事象)")
+_BULLET = re.compile("・(?!フロー)|[●■◆]")
+_COMPANY = re.compile(r"[^ぁ-ん、。<【\[(]{0,20}(?:株式会社|\(株\))[^ぁ-ん、。]{0,20}")
 _KANA = re.compile("[ぁ-ん]")
 _FIGURE = re.compile(r"(?:^|\s)[△▲+＋－-]?\s?\d[\d,.]*\s?(?:%|％|[百千億]?万?円)?(?=\s[^年月日期]|$)")
 
@@ -53,6 +56,7 @@ class Layout:
                 repeated = key in self._margins and (place < 2 or place > len(rows) - 3) and len(text) < 70
                 self._margins.add(key)
                 named = _RUNNING.search(text) and not _PUNCTUATED.search(text) and len(text) < 90
+                header = not place and y < _HEAD * page.height and _COMPANY.fullmatch(text)
                 footer = (
                     outermost
                     and y > _FOOT * page.height
@@ -60,7 +64,7 @@ class Layout:
                     and not _is_prose(text)
                     and not starts_item(text)
                 )
-                if (repeated and "。" not in text) or footer or named or _PAGE_NUMBER.fullmatch(text):
+                if (repeated and "。" not in text) or header or footer or named or _PAGE_NUMBER.fullmatch(text):
                     continue
             body.append(row)
         return body
@@ -156,10 +160,11 @@ def _wraps(lines: Sequence[Line], line: Line, edge: float, figures: bool) -> boo
         indented = line.left > last.left + 0.5 * line.size or (
             len(lines) == 1 and line.left > last.left - 0.5 * line.size
         )
-        return last.right > edge - last.size and not indented and _is_prose(line.text) and not starts_item(line.text)
+        runs_on = _PUNCTUATED.search(line.text) or (_is_prose(line.text) and line.right > edge - slack)
+        return last.right > edge - last.size and not indented and bool(runs_on) and not starts_item(line.text)
     if len(lines) == 1 and _TITLE.fullmatch(last.text) and not _KANA.match(line.text):
         return False
-    if line.text.startswith(tuple("・●■◆")) or (is_terse(last.text) and starts_item(line.text)):
+    if _BULLET.match(line.text) or (is_terse(last.text) and starts_item(line.text)):
         return False
     if not full:
         return not figures and breaks_off(last.text, line.text)

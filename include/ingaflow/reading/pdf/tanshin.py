@@ -13,7 +13,8 @@ SUMMARY_PAGES = 5  # at most
 LEADER = re.compile(r"[…‥・･.．·](?:[…‥]{2}|[・･.．·]{7})")  # the dots of a contents line
 
 _ATTACHMENTS_SINCE = date(2011, 3, 1)  # from then on: summary pages with no narrative, contents, then chapter 1
-_SUMMARY = re.compile(r"発行済株式数|適切な利用|特記事項|個別業績の概要|円銭|百万円%百万円%")
+_SUMMARY = re.compile(r"発行済株式数|適切な利用|特記事項|個別業績の概要")
+_UNITS = re.compile("円銭|百万円%百万円%")
 _NARRATIVE = re.compile(
     r"定性的情報|経営成績(?:に関する|等の概況|及び財政状態|の概況)|当期の概況|業績の概況|経営方針|企業集団の状況|補足説明(?!資料)"
 )
@@ -40,7 +41,7 @@ def tanshin_blocks(pages: Pages, cover: int, period_end: date | None) -> Iterato
             index += _pages_of_statements_first(entries)
             summary = False
         elif summary and (index == cover or (early and _is_summary(page))):
-            if _tells(page) or _NARRATIVE.search(re.sub("「.{0,60}?」", "", tight(page.text))):
+            if _tells(page, index == cover) or _NARRATIVE.search(re.sub("「.{0,60}?」", "", tight(page.text))):
                 yield from layout.blocks(page, number, summary=True)
         elif _PROSE.search(page.text):
             summary = False
@@ -60,12 +61,14 @@ def _first_chapter(pages: Pages, cover: int) -> int:
 
 
 def _is_summary(page: Page) -> bool:
-    return bool(_SUMMARY.search(tight(page.text)))
+    """A table in the narrative may have the summary's units."""
+    text = tight(page.text)
+    return bool(_SUMMARY.search(text) or (_UNITS.search(text) and not _PAST.search(text)))
 
 
-def _tells(page: Page) -> bool:
-    """Whether a page tells what happened. The notes of a summary page seldom use the past tense."""
-    return len(_PAST.findall(page.text)) > 2
+def _tells(page: Page, is_cover: bool) -> bool:
+    """Whether a page tells what happened. The notes of a summary seldom use the past tense, least of all on a cover."""
+    return len(_PAST.findall(page.text)) > (0 if is_cover else 2)
 
 
 def _is_contents(page: Page) -> bool:
