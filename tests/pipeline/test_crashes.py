@@ -119,18 +119,14 @@ def test_a_write_that_fails_ends_the_run_with_its_cause(job, tmp_path):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("share", [0.05, 0.2, 0.4, 0.6, 0.8])
-def test_a_disk_that_fills_up(job, tmp_path, share):
+@pytest.mark.parametrize("kilobytes", [0, 100, 220, 300, 400])
+def test_a_disk_that_fills_up(job, tmp_path, kilobytes):
     inbox, start, goal, _ = job
     if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", tmp_path]).returncode:
         pytest.skip("needs the right to mount a small tmpfs")
     try:
         data = shutil.copytree(start, tmp_path / "data")
-        before = shutil.disk_usage(tmp_path).free
-        ingaflow.run(inbox, trial := shutil.copytree(start, tmp_path / "trial"))
-        needed = before - shutil.disk_usage(tmp_path).free - shutil.disk_usage(tmp_path).total + before
-        shutil.rmtree(trial)
-        ballast = write(tmp_path, "ballast", b"x" * int(before - share * needed))
+        ballast = write(tmp_path, "ballast", b"x" * (shutil.disk_usage(tmp_path).free - (kilobytes << 10)))
         done = cli("run", inbox, "--data", data)
         assert (done.returncode, "No space left" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
         assert_sound(data)
