@@ -11,6 +11,7 @@ _LEAST_ANCHOR = 0.2
 _LEAST_FACTOR = -0.7  # log odds; a missed factor sentence costs more than an extra one
 _MOST_ANCHORS = 24  # in one sentence; bounds the pair graph's work on text that is all clues
 _NEAR = 0.25  # an end that moves by this share of a span's length leaves a Dice of about 0.8
+_FAR_BEFORE = -9999  # where phrase 0 starts: near no place in the sentence
 _BARRED = np.float32(-1e4)
 
 
@@ -34,6 +35,20 @@ def _total(values: np.ndarray) -> np.ndarray:
     return values.cumsum(axis=-1)[..., -1]
 
 
+class _Choice(NamedTuple):
+    """For each anchor, the best phrase or point for one end of a span."""
+
+    place: np.ndarray  # [anchor, 1]
+    offset: np.ndarray  # [anchor]
+    offsets: np.ndarray  # [anchor, place]
+    logits: np.ndarray  # [anchor, place], with the places that would break a constraint barred
+
+    def near(self, length: np.ndarray) -> np.ndarray:
+        """The chance that the true end is near enough to this one, for a span of this length."""
+        close = np.abs(self.offsets - self.offset[:, None]) <= _NEAR * np.abs(length)[:, None]
+        return _total(softmax(self.logits) * close)
+
+
 def find_pairs(network: net.Network, encoded: net.Encoded, phrases: Phrases, batch: np.ndarray) -> Candidates | None:
     """The candidate pairs of a batch of sentences, or None if it has no anchor."""
     grid, real = phrases.grid(batch)
@@ -41,60 +56,55 @@ def find_pairs(network: net.Network, encoded: net.Encoded, phrases: Phrases, bat
     rows, anchors, chance, implicit = _anchors(encoded.scores, points >= 0)
     if not len(rows):
         return None
-    grid, real, points = grid[rows], real[rows], points[rows]
+    grid, points, each = grid[rows], points[rows], np.arange(len(rows))
+    starts = phrases.starts[grid]
+    starts[:, 0] = _FAR_BEFORE
     scores = network.point(encoded, rows, anchors, phrases.commas[grid])
-    starts, each = phrases.starts[grid], np.arange(len(rows))
-    phrase, point, is_point = np.arange(grid.shape[1]), np.arange(points.shape[1]), points >= 0
+    cause, clue, effect, end, subject, subject_end = _choose(scores, anchors, implicit, real[rows], starts, points)
 
-    def best(columns: int | slice, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        logits = np.where(allowed, scores[:, :, columns].reshape(allowed.shape), _BARRED)
-        return logits.argmax(axis=1)[:, None], logits
+    follows, cause_end = anchors < POINTS, points[each, anchors]
+    clue_start = np.where(follows, cause.offset, cause_end)
+    offsets = cause.offset, cause_end, clue_start, clue.offset, effect.offset, end.offset
+    spans = np.stack([*offsets, subject.offset, subject_end.offset], axis=1)
+    spans[np.stack([follows, implicit, effect.offset < 0, subject.offset < 0], axis=1).repeat(2, axis=1)] = -1
 
-    anchor = anchors[:, None]
-    follows = anchor < POINTS  # the cause is the previous sentence, and `cause` is where the clue starts
-    last = real.sum(axis=1, keepdims=True) - 1
-    cause, cause_logits = best(net.CAUSE_START, real & (phrase > 0) & ((phrase <= anchor // POINTS) | follows))
-    clue, _ = best(net.CLUE_END, is_point & (point > anchor) & (point >= cause * POINTS))
-    clue = np.where(implicit[:, None], anchor, clue)
-    before = (phrase < cause) & ~follows & ~implicit[:, None]
-    effect, effect_logits = best(net.EFFECT_START, real & ((phrase > clue // POINTS) | before))
-    limit = np.where(effect == 0, 0, np.where(effect < cause, cause - 1, last))
-    end, end_logits = best(net.EFFECT_END, is_point & (point >= effect * POINTS) & (point // POINTS <= limit))
-    subject, _ = best(net.SUBJECT_START, (phrase == 0) | ((phrase < cause) & (effect > cause)))
-    subject_end, _ = best(net.SUBJECT_END, is_point & (point >= subject * POINTS) & (point < cause * POINTS))
-
-    def at(offsets: np.ndarray, index: np.ndarray) -> np.ndarray:
-        return offsets[each, index[:, 0]]
-
-    cause_start, cause_end = at(starts, cause), at(points, anchor)
-    effect_start, effect_end = at(starts, effect), at(points, end)
-    clue_start = np.where(follows[:, 0], cause_start, cause_end)
-    columns = cause_start, cause_end, clue_start, at(points, clue), effect_start, effect_end
-    spans = np.stack([*columns, at(starts, subject), at(points, subject_end)], axis=1)
-    missing = np.concatenate([follows, implicit[:, None], effect == 0, subject == 0], axis=1)
-    spans[missing.repeat(2, axis=1)] = -1
-
-    def near(logits: np.ndarray, offsets: np.ndarray, chosen: np.ndarray, length: np.ndarray) -> np.ndarray:
-        return _total(softmax(logits) * (np.abs(offsets - chosen[:, None]) <= _NEAR * length[:, None]))
-
-    evidence = (
-        chance,
-        near(cause_logits, starts, cause_start, np.abs(cause_end - cause_start)),
-        near(
-            effect_logits,
-            np.where(phrase > 0, starts, -999),
-            np.where(missing[:, 2], -999, effect_start),
-            effect_end - effect_start,
-        ),
-        near(end_logits, points, effect_end, effect_end - effect_start),
-        implicit,
-    )
-    reading = scores[each, end[:, 0] // POINTS]
-    signs, outlooks = reading[:, net.SIGN], reading[:, net.OUTLOOK] > 0
-    found = Candidates(batch[rows], spans, signs, outlooks, np.stack(evidence, axis=1))
+    length = end.offset - np.maximum(effect.offset, 0)
+    evidence = chance, cause.near(cause_end - cause.offset), effect.near(length), end.near(length), implicit
+    reading = scores[each, end.place[:, 0] // POINTS]
+    found = Candidates(batch[rows], spans, reading[:, net.SIGN], reading[:, net.OUTLOOK] > 0, np.stack(evidence, 1))
     # A clue or an effect may have had no place left, as when a sentence ends at the anchor.
-    whole = (at(effect_logits, effect) > _BARRED) & (implicit | (clue > anchor)[:, 0])
+    whole = (effect.logits.max(axis=1) > _BARRED) & (implicit | (clue.place[:, 0] > anchors))
     return Candidates(*(column[whole] for column in found))
+
+
+def _choose(
+    scores: np.ndarray,
+    anchors: np.ndarray,
+    implicit: np.ndarray,
+    real: np.ndarray,
+    starts: np.ndarray,
+    points: np.ndarray,
+) -> tuple[_Choice, ...]:
+    """The cause's start, the clue's end, and both ends of the effect and the subject, each given those before it."""
+    phrase, point, each = np.arange(starts.shape[1]), np.arange(points.shape[1]), np.arange(len(anchors))
+
+    def best(columns: int | slice, allowed: np.ndarray) -> _Choice:
+        offsets, exists = (points, points >= 0) if isinstance(columns, slice) else (starts, real)
+        logits = np.where(allowed & exists, scores[:, :, columns].reshape(offsets.shape), _BARRED)
+        place = logits.argmax(axis=1)
+        return _Choice(place[:, None], offsets[each, place], offsets, logits)
+
+    anchor, implicit = anchors[:, None], implicit[:, None]
+    follows = anchor < POINTS  # the cause is the previous sentence, and its pointer finds where the clue starts
+    cause = best(net.CAUSE_START, (phrase > 0) & ((phrase <= anchor // POINTS) | follows))
+    clue = best(net.CLUE_END, (point > anchor) & (point >= cause.place * POINTS))
+    after = phrase > np.where(implicit, anchor, clue.place) // POINTS
+    effect = best(net.EFFECT_START, after | ((phrase < cause.place) & ~follows & ~implicit))
+    stop = np.where(effect.place == 0, 1, np.where(effect.place < cause.place, cause.place, len(phrase)))
+    end = best(net.EFFECT_END, (point >= effect.place * POINTS) & (point < stop * POINTS))
+    subject = best(net.SUBJECT_START, (phrase == 0) | ((phrase < cause.place) & (effect.place > cause.place)))
+    subject_end = best(net.SUBJECT_END, (point >= subject.place * POINTS) & (point < cause.place * POINTS))
+    return cause, clue, effect, end, subject, subject_end
 
 
 def _anchors(scores: np.ndarray, is_point: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -111,8 +111,8 @@ def distil(
     course, labelled = _Course(recipe, 1), examples.build(documents, chunker)
     course.add(partial(fitting.from_labels, labelled), labelled.phrases, 5, 0.25)
     filings = material.passages(each for each in documents if each.is_filing) + text.filings
-    spliced = material.splice(filings, 6 * len(filings), course.generator)
-    for passages, epochs in (filings, 5), (spliced, 1), (text.news, 0.7):
+    spliced = material.splice(filings, 8 * len(filings), course.generator)
+    for passages, epochs in (filings, 6), (spliced, 1), (text.news, 1):
         if passages:
             phrases = chunker.cut(passages)
             course.add(partial(fitting.from_teachers, teachers, phrases), phrases, epochs, 0.15)
@@ -136,7 +136,7 @@ def finish(model: Tagger, words: list[str], split: Split, text: Unlabelled, reci
     most = int(_FILTER_TEXTS * recipe.effort)
     taught = [
         _as_labelled(tagger, passages[:most], genre)
-        for passages, genre in ((text.filings, "statutory_report"), (text.news, "news"))
+        for passages, genre in ((text.filings, "statutory_report"), (text.news, "comment"))
     ]
     documents = [*split.training, *taught[0], *taught[1]]
     tables = [
