@@ -1,7 +1,6 @@
 """What a heading says: a section, a segment, or the end of the narrative."""
 
 import re
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ingaflow.japanese.normalize import squeeze
@@ -47,7 +46,6 @@ class Heading(NamedTuple):
     is_segment: bool  # it names a segment wherever it stands
 
 
-@lru_cache(maxsize=4096)
 def parse_heading(mark: Mark, text: str) -> Heading | None:
     """The heading that a mended line is, if it can be one."""
     text = _UNIT.sub("", text).strip()
