@@ -41,7 +41,7 @@ def forget(
     jobs: int | None = None,
     dry: bool = False,
 ) -> pa.Table:
-    """Bar documents with their copies, or all of a source, and remove them with all that derives from them. Returns them."""
+    """Bar documents and their copies, or all of a source, and remove all that derives from them. Returns them."""
     steps = _steps(lake, jobs)
     with lake.lock("publish"):
         documents, bars = _documents(steps), lake.read_json(FORGOTTEN, {})
