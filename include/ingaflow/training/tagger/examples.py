@@ -15,6 +15,7 @@ from ingaflow.records import Factor, Pair, Span
 from ingaflow.training.labels import Labelled
 
 UNLABELLED = -100  # PyTorch's ignore_index
+_CHUNK = 2000
 _OUTWEIGHED = 0.1  # the size of a factor that the result went against
 
 # Columns of Examples.pairs.
@@ -33,9 +34,19 @@ class Examples:
     pairs: list[np.ndarray]  # for each sentence, [pair, column]
 
 
+def cut(chunker: Chunker, passages: Sequence[Passage]) -> Phrases:
+    """As `Chunker.cut`, a few thousand sentences at a time: its strings take ten times the memory of its result."""
+    parts = [chunker.cut(passages[start : start + _CHUNK]) for start in range(0, len(passages), _CHUNK)]
+    names = "features", "starts", "points", "commas", "lengths"
+    features, starts, points, commas, lengths = (
+        np.concatenate([getattr(one, name) for one in parts]) for name in names
+    )
+    return Phrases(features, starts, points, commas, np.append(0, lengths.cumsum()))
+
+
 def build(documents: Sequence[Labelled], chunker: Chunker) -> Examples:
     places = [(each, position) for each in documents for position in _usable(each)]
-    phrases = chunker.cut([passage(each.sentences, position) for each, position in places])
+    phrases = cut(chunker, [passage(each.sentences, position) for each, position in places])
     count = len(phrases.starts)
     tags, cuts, sizes = np.full(count, UNLABELLED), np.full(count, UNLABELLED), np.full(count, float(UNLABELLED))
     anchors = np.where(phrases.points >= 0, net.NO_ANCHOR, UNLABELLED)

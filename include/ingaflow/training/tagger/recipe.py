@@ -87,7 +87,7 @@ def pretrain(labelled: list[Passage], text: Unlabelled, recipe: Recipe) -> tuple
     chunker, course = Chunker(words), _Course(recipe, 0)
     for passages, epochs in (labelled + text.filings, 24), (text.news, 2):
         if passages:
-            phrases = chunker.cut(passages)
+            phrases = examples.cut(chunker, passages)
             lesson = partial(fitting.from_gaps, phrases, examples.clause_signs(passages, phrases))
             course.add(lesson, phrases, epochs, 0.1)
     log.info("pretraining")
@@ -114,7 +114,7 @@ def distil(
     spliced = material.splice(filings, 8 * len(filings), course.generator)
     for passages, epochs in (filings, 6), (spliced, 1), (text.news, 1):
         if passages:
-            phrases = chunker.cut(passages)
+            phrases = examples.cut(chunker, passages)
             course.add(partial(fitting.from_teachers, teachers, phrases), phrases, epochs, 0.15)
     return course.give(copy.deepcopy(teachers[0]), 3e-3)
 
