@@ -140,3 +140,46 @@ def test_what_one_of_many_says_comes_last_and_leads_no_further(tmp_path):
     publish(tmp_path, *crowd, stray, pair("next", "2014-09-01", "円安", "輸出が増えた"))
     assert "stray" not in set(chain("猛暑", data=tmp_path).pair_id)
     assert steps(chain("猛暑", width=None, data=tmp_path))[25:] == [(1, "stray")]
+
+
+def test_a_sentence_stands_once_in_a_chain_and_in_a_table_of_every_link(tmp_path, capsys):
+    text, table, (outer,) = pair("outer", "2015-01-10", "円安", "燃料が値上がりして物流費が増えた")
+    inner = outer | {"pair_id": "inner", "effect": "燃料が値上がりして"}
+    publish(tmp_path, (text, table, [outer, inner]))
+    assert len(chain("円安", data=tmp_path)) == 1
+    assert len(chain("円安", width=None, data=tmp_path)) == 2
+    assert main(["chain", "円安", "--all", "--data", str(tmp_path)]) == 0
+    assert capsys.readouterr().out.count("〃") == 1
+
+
+def test_a_phrase_finds_its_broader_event_last_and_neither_a_sibling_nor_a_tautology(tmp_path):
+    causes = {"broader": "原材料高", "same": "鋼材価格の上昇", "sibling": "小麦価格の上昇"}
+    publish(
+        tmp_path,
+        *(pair(name, "2015-01-10", cause, "設備投資が減った") for name, cause in causes.items()),
+        pair("tautology", "2015-01-10", "鋼材価格の上昇", "鋼材が値上がりした"),
+    )
+    assert steps(chain("鋼材の値上がり", data=tmp_path)) == [(1, "same"), (1, "broader")]
+
+
+def test_price_rises_link_across_news_but_not_across_companies(tmp_path):
+    publish(
+        tmp_path,
+        pair("news", "2015-01-10", "円安", "値上げが続いた"),
+        pair("other news", "2015-02-10", "値上げ", "買い控えが広がった"),
+        pair("filing", "2015-02-10", "値上げ", "増収となりました", "1001"),
+    )
+    assert steps(chain(pair="news", data=tmp_path)) == [(1, "other news")]
+
+
+def test_what_one_writer_says_unsurely_against_many_needs_all(tmp_path):
+    crowd = [pair(f"p{year}", f"{year}-08-01", "猛暑", "電力需要が増えた") for year in range(2010, 2014)]
+    publish(tmp_path, *crowd, pair("unsure", "2014-08-01", "猛暑", "金利が上がった", confidence=0.7))
+    assert len(chain("猛暑", data=tmp_path)) == 4
+    assert len(chain("猛暑", width=None, data=tmp_path)) == 5
+
+
+def test_weather_as_an_effect_scores_lower_unless_nature_is_its_cause(tmp_path):
+    publish(tmp_path, pair("odd", "2015-01-10", "株安", "暖冬"), pair("sound", "2015-01-10", "エルニーニョ", "暖冬"))
+    rows = chain("暖冬", toward="causes", data=tmp_path)
+    assert list(zip(rows.pair_id, rows.score, strict=True)) == [("sound", 1), ("odd", 0.7)]

@@ -94,3 +94,21 @@ def test_every_compound_of_the_word_lists_can_be_reached():
     for parts in (*known.compounds, *(words for words, _ in known.rewrites)):
         for part in parts:
             assert part not in known.items or known.items[part].words == (part,), parts
+
+
+@pytest.mark.parametrize(
+    ("text", "plainly"),
+    [
+        ("人手不足は変わらない", "人手不足"),
+        ("感染の収束が遅れている", "感染の拡大"),
+        ("ワクチン接種率が向上した", "ワクチン接種"),
+        ("地価が上がるわけではない", "地価が上がらない"),
+        ("輸出の回復は不透明だ", "輸出が回復しない"),
+        ("輸出の回復には時間がかかる", "輸出が回復しない"),
+        ("円高や株安は起きていない", "円高は起きず、株安も起きない"),
+        ("輸出も設備投資も減った", "輸出の減少と設備投資の減少"),
+        ("原油や資源価格の低迷", "原油安と資源価格の下落"),
+    ],
+)
+def test_a_roundabout_wording_is_read_like_the_plain_one(text, plainly):
+    assert labels(text) == labels(plainly) != []

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ingaflow.chains.events import UNLISTED, Event, moved, scope_of, settled
 from ingaflow.chains.items import items, without_figures
-from ingaflow.chains.vocabulary import Item, Words
+from ingaflow.chains.vocabulary import Item, Words, vocabulary
 
 MOST_CHARACTERS = 1000
 _HOME = "日本"
@@ -42,6 +42,7 @@ class _Reader:
     phrase: Words = ()  # the noun phrase being read
     listed: list[Words] = field(default_factory=list)  # the phrases before it, joined by や
     held: list[Words] = field(default_factory=list)  # such a list, closed by が or を
+    held_by_also: bool = False  # or by も, so that the next one closed by も joins it
     oblique: Words = ()  # a phrase closed by に or で, which is the thing only if nothing else is
     topic: list[Words] = field(default_factory=list)  # such a list, closed by は
     topic_is_used: bool = False
@@ -49,6 +50,7 @@ class _Reader:
     topic_places: Words = ()
     last: list[Event] = field(default_factory=list)  # just made: the next movement is said of these
     sources: list[Event] = field(default_factory=list)  # the X of XによるY: when Y ends, so does what X did
+    siblings: list[Event] = field(default_factory=list)  # the X of XやY: when Y is denied, so is X
     origins: list[Event] = field(default_factory=list)  # the X of Xから, which a recovery leaves behind
     touching: bool = False  # nothing but の has come since
     leading: Item | None = None  # the 旺盛な of 旺盛な需要
@@ -69,7 +71,7 @@ class _Reader:
         elif role == "by" and self.last:  # 円安で
             self._relate("because")
         elif role in ("topic", "case", "oblique", "by"):
-            self._particle(role)
+            self._particle(role, item.kind == "also")
         elif role == "outweighed" and self.last:  # 円安の効果を、販売の減少が上回り
             self._relate("offset")
         elif role == "outweighed":
@@ -87,6 +89,7 @@ class _Reader:
             self._stop(role == "relative", following)
         elif role in ("past", "own"):
             setattr(self, role, True)
+            self.sources = []
         elif role == "year":
             for event in self.events[self.clause :]:
                 event.past = True
@@ -109,6 +112,7 @@ class _Reader:
             self._close(_ON)
         self._name_oblique()
         self.last, self.sources, self.origins, self.leading, self.places = [], [], [], None, ()
+        self.siblings = []
         if not relative:
             self.has_said |= any(event.role == "main" for event in self.events)
             self.clause, self.past = len(self.events), False
@@ -144,24 +148,27 @@ class _Reader:
         if self.phrase or (not self.last and (self.held or self.oblique or self.listed)):
             self._close(item)
         elif self.last:
+            for event in self.siblings if item.kind == "absent" else ():
+                event.change("absent")
             for event in self.last:
                 event.change(item.kind)
                 if event.phase == "ended":
                     event.role = "main" if event.role == "influence" else event.role
                     for source in self.sources:
-                        source.change("end")
+                        if item.kind != "down" or source not in self.siblings:  # 接種の進展と感染者の減少
+                            source.change("end")
         elif following.role in ("relative", "word"):
             # 旺盛な需要 says that demand is up, but 安い商品 does not say that prices fell.
             self.leading = self.leading if item.kind == "on" or item.words == ("価格",) else item
         elif item.kind != "on":
             self._close(item)
 
-    def _particle(self, role: str) -> None:
+    def _particle(self, role: str, also: bool = False) -> None:
         if self.leading and self.phrase and role in ("oblique", "by"):
             self._close(self.leading)
         self.touching = False
         phrases = [*self.listed, self.phrase] if self.phrase else self.listed
-        self.phrase, self.listed = (), []
+        self.phrase, self.listed, self.siblings = (), [], [] if phrases else self.siblings
         if role == "topic":
             self.leading = None
             self.topic_places, self.places = self.places or self.topic_places, ()
@@ -169,7 +176,10 @@ class _Reader:
                 self.topic, self.topic_is_used, self.oblique = phrases or [self.oblique], False, ()
         elif role == "case" and self.places and not (phrases or self.last):  # 国内が: no longer about the topic
             self.topic = []
+        elif phrases and also and self.held and self.held_by_also:  # 客数も単価も
+            self.held += phrases
         elif phrases and role == "case":
+            self.held_by_also = also
             owner = self.held[-1] if self.held else ()  # 企業が採用を
             self.held = [owner + words for words in phrases]
         elif phrases:
@@ -185,6 +195,7 @@ class _Reader:
             return
         if self.phrase:
             self.listed.append(self.phrase)
+        self.siblings = self.siblings + [event for event in self.last if event.role == "main"]
         self.sources = self.sources + self.last  # 行動制限やマスク着用の緩和 may end both
         self.phrase, self.last = (), []
 
@@ -223,6 +234,7 @@ class _Reader:
         else:
             _mark(events, "aside")
             self.clause, self.past = len(self.events), False
+        self.siblings = []
         self.last, self.places = [], self.places if role == "from" else ()  # 中国からの観光客
 
     def _close(self, move: Item) -> None:
@@ -242,8 +254,11 @@ class _Reader:
             phrases, self.topic_is_used = [self.topic[0] + words for words in phrases], True
         # 食品やエネルギーの価格 is two prices.
         facet = phrases[-1][-1:] if len(phrases[-1]) > 1 and phrases[-1][-1] in _FACETS else ()
+        priced = bool(phrases[-1]) and phrases[-1][-1].endswith("価格")  # 原油や資源価格
         for words in phrases:
-            if scope_of(words) in UNLISTED:
+            if priced and words and words[-1] in vocabulary().commodities:
+                words += ("価格",)
+            elif scope_of(words) in UNLISTED:
                 words += facet or move.words
             if words:
                 self.last += self._add(moved(("販売価格",) if words == move.words == ("価格",) else words, move.kind))

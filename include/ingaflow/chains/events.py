@@ -9,6 +9,7 @@ UNLISTED = ("plain", "generic", "vague", "act")  # scopes that say nothing of wh
 _COSTS = ("コスト", "販管費", "失業", "損失", "人件費", "物流費", "仕入価格")
 _GAINS = ("売上", "受注", "利益", "需要", "来客数")
 _HARMS = ("部品不足", "半導体不足", "原材料不足", "供給網", "価格競争", "競争", "在庫調整")
+_BOONS = ("好天", "旅行支援", "ワクチン接種", "経済対策", "価格転嫁", "駆け込み需要", "巣ごもり需要", "復興需要")
 _MOST_QUALIFIERS = 4
 _ARROWS = {"up": "↑", "down": "↓", "": ""}
 
@@ -56,23 +57,31 @@ class Event:
         return ""
 
     def change(self, kind: str) -> None:
-        """Apply a movement that is said of the event: 円安が進む leaves it as it is, and 円安が一服 ends it."""
-        if self.phase in ("rebound", "before") or kind == "on":
+        """Apply a movement that is said of the event: 円安が続く leaves it as it is, and 円安が一服 ends it."""
+        if self.phase in ("rebound", "before") or kind == "on" or (kind == "flat" and self.is_whole):
             return
         if kind in ("absent", "late", "hard"):
-            self.phase = "absent"
+            self.phase = "" if self.phase == "ended" and not self._is_welcome else "absent"  # 収束が遅れる: it goes on
         elif kind in ("end", "eased", "flat"):
             self.phase = "ended"
         elif not self.is_whole and not self.phase:
             changed = moved(self.words, kind)
             self.words, self.direction = changed.words, changed.direction
+        elif kind == "unclear" and self._is_welcome:  # 消費の回復は不透明
+            self.phase = "absent"
         elif (
             kind == "down"  # 感染者の減少, 不安が薄れる
             or (kind == "fall" and self.direction != "down")
-            or (kind in ("better", "back") and (self.direction != "up" or self.scope == "world"))  # 人手不足の改善
-            or (kind in ("bad", "worse") and self.direction == "up" and self.words[-1] not in vocabulary().burdens)
+            or (kind in ("better", "back") and not self._is_welcome)  # 人手不足の改善
+            or (kind in ("bad", "worse") and self._is_welcome)
         ):
             self.phase = "ended"
+
+    @property
+    def _is_welcome(self) -> bool:
+        """Whether getting better means more of it."""
+        thing = self.words[-1]
+        return thing in _BOONS or (self.direction == "up" and thing not in vocabulary().burdens)
 
 
 def scope_of(words: Words) -> str:
@@ -92,7 +101,8 @@ def moved(words: Words, kind: str) -> Event:
     if (event := settled(words, kind)).direction != kind:  # 人が集まらない
         return event
     event = settled(words, "")
-    if kind != "on" and not event.is_whole and event.scope not in UNLISTED:  # 需要がない
+    can_lack = event.scope not in UNLISTED and event.words[-1] not in vocabulary().burdens
+    if kind != "on" and not event.is_whole and can_lack:  # 需要がない is a fall, and 物価には出ない is none
         return settled(words, "down")
     event.change(kind)
     return event

@@ -14,7 +14,7 @@ _BYGONE = ("ていた", "だった", "であった", "かった")  # 猛暑で�
 _PARTICLES = {
     "は": Item("topic"),
     "が": Item("case"),
-    "も": Item("case"),
+    "も": Item("case", (), "also"),
     "を": Item("case"),
     "に": Item("oblique"),
     "へ": Item("oblique"),
@@ -113,6 +113,8 @@ def _unlisted(token: Token, listed: Item | None, previous: Token | None) -> Item
 
 def _negate(found: list[Item]) -> None:
     """Turn the movement that a negation governs: the 回復 of 回復には至っていない."""
+    if [item.role for item in found[-2:]] == ["by", "topic"]:  # the で of 上がるわけではない gives no reason
+        del found[-2:]
     target = None
     for position in range(len(found) - 1, -1, -1):
         item = found[position]

@@ -9,6 +9,7 @@ from ingaflow.japanese.normalize import mend
 
 IDENTITY = "anchor, qualifiers, audience, published_on"  # rows of `linkable` that agree in these have the same links
 MOST_CHARACTERS = 300
+_BROAD = ("world", "public", "mixed")  # the scopes of things that mean something alone
 _BROADER = 0.85  # 物価の上昇 against 食品の物価の上昇
 _FADING = 0.15  # of the score, after a year
 
@@ -18,7 +19,7 @@ def linkable(side: str) -> str:
 
     Two events can be the same only if their `anchor` is. 物価 means something alone, but 需要 needs the word before it.
     """
-    broad = ", ".join(f"'{name}'" for name, scope in vocabulary().scopes.items() if scope in ("public", "world"))
+    broad = ", ".join(f"'{name}'" for name, scope in vocabulary().scopes.items() if scope in _BROAD)
     return f"""
         SELECT *, unnest(list_filter([if(scope = 'public', '', NULL), company], lambda a: a IS NOT NULL)) AS audience,
                concat_ws('|', thing, direction, phase, place,
@@ -54,8 +55,11 @@ def _events_of_phrase(text: str) -> list[Event]:
     return main if any(event.is_whole for event in main) else list(events)
 
 
-def named_by(text: str, where: str) -> tuple[str, list[object]]:
-    """A query for the rows of `events` that a phrase names, each with a `score`; and its parameters."""
+def named_by(text: str, where: str, *, broader: bool = False) -> tuple[str, list[object]]:
+    """A query for the rows of `events` that a phrase names, each with a `score`; and its parameters.
+
+    With `broader`, ガソリン価格の上昇 also names a plain エネルギー価格の上昇, in rows marked `is_broader`.
+    """
     events = _events_of_phrase(text)
     cases, values = [], []
     for event in events:
@@ -73,8 +77,13 @@ def named_by(text: str, where: str) -> tuple[str, list[object]]:
         exact = "thing = ? AND qualifiers = ?"
         cases.append(f"WHEN {' AND '.join(sql for sql, _ in conditions)} THEN if({exact}, 1, 0.9)")
         values += [*(value for _, value in conditions), "".join(event.words[-1:]), " ".join(event.words[:-1])]
+    general = [event for event in events if broader and event.is_whole and event.words[1:] and event.scope in _BROAD]
+    for event in general:
+        cases.append(f"WHEN (thing, direction, phase, place, qualifiers) = (?, ?, ?, ?, '') THEN {_BROADER}")
+        values += [event.words[-1], event.direction, event.phase, event.place]
     if all(event.is_whole for event in events):  # Parquet can apply this before it reads the other columns
         where += f" AND thing IN ({', '.join('?' * len(events))})"
         values += [event.words[-1] for event in events]
-    scored = f"SELECT *, round(weight * CASE {' '.join(cases)} END, 3) AS score FROM events WHERE {where}"
-    return f"FROM ({scored}) WHERE score IS NOT NULL", values
+    scored = f"SELECT *, CASE {' '.join(cases)} END AS fit FROM events WHERE {where}"
+    columns = f"* EXCLUDE (fit), round(weight * fit, 3) AS score, fit = {_BROADER} AS is_broader"
+    return f"SELECT {columns} FROM ({scored}) WHERE fit IS NOT NULL", values

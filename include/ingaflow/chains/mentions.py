@@ -26,6 +26,8 @@ _CARRIED = ("is_repeat", "company_code", "company_name", "published_on", "fiscal
 _SHARED = ("document_id", "sentence_id", "sign", "kind", "section", *_CARRIED)
 _BOOKS = ("financial_position", "cash_flow")
 _MOODS = ("景気", "先行き")
+_GIVENS = ("猛暑", "冷夏", "暖冬", "寒波", "気温", "好天", "天候不順", "災害", "ウクライナ情勢", "中東情勢")
+_THEIR_CAUSES = (*_GIVENS, "エルニーニョ", "温暖化")
 _RESULTS = ("売上", "受注", "利益", "業績", "収入")
 _THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
 _ON_THE_ECONOMY = re.compile("[^、]{0,25}(経済|景気)(情勢|環境)?(は|では|に(つ|お)[いき](て|まして)は)")
@@ -109,6 +111,7 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
     # Filings reword one another's lines on the economy, but each news writer is a witness.
     speaker = ("" if general else pair["company"] or "") if in_filing else without_figures(pair["cause"] + outcome)
     claim = xxhash.xxh64_intdigest(repr((sorted(said), sorted(sides["effect"]), quarter, speaker)).encode()) >> 1
+    natural = any(event.words[-1] in _THEIR_CAUSES for event in causes)
     for side, other in (("cause", "effect"), ("effect", "cause")):
         opposite = list(sides[other].values())
         about = {
@@ -119,7 +122,10 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
         }
         for event, scope in sides[side].values():
             forecast = side == "effect" and basis != "reported"
-            yield _row(pair, event, side, basis, _certainty(pair, side, forecast)) | about | {"scope": scope}
+            # The economy seldom brings about weather or war: such a pair has usually joined two items of a list.
+            odd = side == "effect" and event.words[-1] in _GIVENS and not natural
+            weight = _certainty(pair, side, forecast) * (0.7 if odd else 1)
+            yield _row(pair, event, side, basis, weight) | about | {"scope": scope}
     contrary = "down" if pair["sign"] == "+" else "up"
     on_results = own_affairs and any(e.words[-1] in _RESULTS and e.direction != contrary for e in effects)
     # A cause that is the whole previous sentence has clauses of both signs, and its own factor spans.
@@ -145,7 +151,8 @@ def _factors(source: Row, text: str, events: Sequence[Event], basis: str) -> Ite
         events = [event for event in events if event.label not in countered]
     for event in {event.label: event for event in events if event.words}.values():
         # In 前年の猛暑で伸びた飲料が減り, the sign is not the heat's.
-        if event.role != "aside" and not (event.past and not event.phase):
+        # Nor is the good in 部品不足の影響から在庫を積み増し the shortage's.
+        if event.role != "aside" and not (event.past and not event.phase) and event.sign in ("", source["sign"]):
             about = {"sign": source["sign"], "other_event": reason, "scope": _scope(event, source, True, False)}
             yield _row(source, event, "factor", basis) | about
             if event.role != "main" and event.is_whole:
@@ -162,8 +169,8 @@ def _certainty(pair: Row, side: str, forecast: bool) -> float:
     """A long span is about more than one event, and is more often cut or read wrongly."""
     brevity = 1 - 0.001 * sum(min(max(len(pair[each]) - 20, 0), 60) for each in (side, "cause", "effect"))
     # Between two sentences of news, a pair is far more often wrong.
-    shape = 0.85 if pair["kind"] == "news" and pair["pattern"] in ("D", "E") else 0.95 if not pair["clue"] else 1
-    return brevity * shape * (0.5 + 0.5 * (pair["confidence"] or 1)) * (0.95 if forecast else 1)
+    shape = 0.75 if pair["kind"] == "news" and pair["pattern"] in ("D", "E") else 0.95 if not pair["clue"] else 1
+    return brevity * shape * (0.25 + 0.75 * (pair["confidence"] or 1)) * (0.95 if forecast else 1)
 
 
 def _row(source: Row, event: Event, side: str, basis: str, weight: float = 1.0) -> Row:
@@ -201,6 +208,8 @@ def _scope(event: Event, pair: Row, own_affairs: bool, is_effect: bool, own_cost
         return "public"
     if kind in ("public", "mixed", "market"):
         internal = is_effect and own_affairs and (own_cost or kind != "public")
+    elif kind == "trade":
+        internal = own_affairs
     elif event.direction in ("short", "glut"):
         internal = is_effect and own_affairs
     else:

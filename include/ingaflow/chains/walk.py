@@ -1,6 +1,6 @@
 """Rounds of links away from a start. Each pair is reached once and dates only move one way, so there is no cycle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MOST_LINKS = 200_000
 _STRAY_RATIO = 20  # a story with this many times less support than its event's best is a stray
+_WITNESSES = 3  # unless this many documents tell it
 
 
 class Node(NamedTuple):
@@ -29,6 +30,7 @@ class Node(NamedTuple):
     event: str | None = None
     support: int | None = None
     claim: int | None = None
+    sentence_id: str | None = None
     is_stray: bool = False  # few of the many who name the event say this of it
     path: tuple[str, ...] = ()  # the events passed on the way here
     depth: int = 0
@@ -102,8 +104,12 @@ def _depth_first(nodes: Sequence[Node]) -> list[Node]:
 
 def between(first: date, last: date) -> str:
     """Rows of those days. The bounds on `quarter` spare the other quarters' files."""
-    quarters = f"quarter BETWEEN '{quarter_of(first)}' AND '{quarter_of(last)}'"
-    return f"{quarters} AND published_on BETWEEN '{first}' AND '{last}'"
+    return f"{_quarters_of([(first, last)])} AND published_on BETWEEN '{first}' AND '{last}'"
+
+
+def _quarters_of(periods: Iterable[tuple[date, date]]) -> str:
+    ranges = {f"quarter BETWEEN '{quarter_of(first)}' AND '{quarter_of(last)}'" for first, last in periods}
+    return f"({' OR '.join(sorted(ranges))})"
 
 
 @dataclass(frozen=True)
@@ -112,17 +118,18 @@ class SameEvent:
 
     connection: "duckdb.DuckDBPyConnection"
     bounds: Bounds
+    selective: bool  # one pair of a sentence, which often holds one inside another; and no doubtful link
 
     def of_phrase(self, text: str, limit: int) -> list[Node]:
         """A phrase has no date, so its latest episode comes first; toward effects, from that episode's start."""
         bounds = self.bounds
         rows = f"side = '{bounds.near}' AND NOT is_repeat AND {between(bounds.first, bounds.last)}"
-        named, values = named_by(text, rows)
+        named, values = named_by(text, rows, broader=True)
         found = f"""
-            SELECT pair_id, published_on, document_id, event, other_event, leads_on, claim, score,
-                   NULL::VARCHAR AS parent_id, []::VARCHAR[] AS path,
+            SELECT pair_id, published_on, document_id, sentence_id, event, other_event, leads_on, claim, score,
+                   is_broader, NULL::VARCHAR AS parent_id, []::VARCHAR[] AS path,
                    (max(published_on) OVER () - published_on) // {bounds.options.window_days:d} AS age
-            FROM ({named}) WHERE score >= ?
+            FROM ({named}) WHERE score >= ? AND other_event <> event
         """
         return self._choose(found, [*values, bounds.options.least_score], limit)
 
@@ -132,52 +139,68 @@ class SameEvent:
         ids, days = [node.pair_id for node in frontier], [node.published_on for node in frontier]
         self.connection.register("frontier", pa.table({"pair_id": ids, "path": paths, "rank": range(len(ids))}))
         claims = pa.array([node.claim for node in seen], pa.int64())
-        self.connection.register("seen", pa.table({"pair_id": [node.pair_id for node in seen], "claim": claims}))
+        passed = {"pair_id": [node.pair_id for node in seen], "claim": claims}
+        sentences = pa.array([node.sentence_id for node in seen], pa.string())
+        self.connection.register("seen", pa.table(passed | {"sentence_id": sentences}))
+        # A frontier often holds a few episodes, years apart, and the quarters between them need no reading.
+        reach = f"{between(*bounds.reach(frontier))} AND {_quarters_of(bounds.reach([node]) for node in frontier)}"
         sides = ("p", "n") if bounds.toward == "effects" else ("n", "p")
+        here = _quarters_of((day, day) for day in days)
         found = f"""
             WITH parents AS (
-                FROM ({linkable(bounds.far)} AND {between(min(days), max(days))}) JOIN frontier USING (pair_id)
+                FROM ({linkable(bounds.far)} AND {here}) JOIN frontier USING (pair_id)
                 WHERE NOT list_contains(path, event)
                 QUALIFY row_number() OVER (PARTITION BY {IDENTITY} ORDER BY -weight, rank) = 1
             ),
             candidates AS (
-                FROM ({linkable(bounds.near)} AND NOT is_repeat AND {between(*bounds.reach(frontier))})
-                ANTI JOIN seen s USING (pair_id) ANTI JOIN seen t USING (claim)
+                FROM ({linkable(bounds.near)} AND NOT is_repeat AND {reach})
+                ANTI JOIN seen r USING (pair_id) ANTI JOIN seen s USING ({self._unit}) ANTI JOIN seen t USING (claim)
             )
-            SELECT n.pair_id, n.published_on, n.document_id, n.event, n.other_event, n.leads_on, n.claim,
+            SELECT n.pair_id, n.published_on, n.document_id, n.sentence_id, n.event, n.other_event, n.leads_on, n.claim,
                    round(p.weight * n.weight * {closeness(*sides)}, 3) AS score,
-                   p.pair_id AS parent_id, list_append(p.path, p.event) AS path, 0 AS age
+                   p.pair_id AS parent_id, list_append(p.path, p.event) AS path, 0 AS age, false AS is_broader
             FROM parents p JOIN candidates n ON {same_event(*sides, bounds.options)}
             WHERE score >= ? AND n.other_event <> p.event AND NOT list_contains(p.path, n.other_event)
               AND (n.other_event <> p.other_event OR n.other_event = '')
         """
         return self._choose(found, [bounds.options.least_score], limit)
 
+    @property
+    def _unit(self) -> str:
+        """What a walk reaches once."""
+        return "sentence_id" if self.selective else "pair_id"
+
     def _choose(self, found: str, values: list[object], limit: int) -> list[Node]:
         """Each pair by its best link, one pair for each claim, and one of each story before a second of any.
 
-        A story is an event and what follows from it, or leads to it. Those that more documents tell come first.
+        A story is an event and what follows from it, or leads to it. Those that more documents tell come first,
+        though each further story of one event counts for less, so that a round is not all about 物価.
         One that hardly anyone tells, of an event that many name, is often a misreading: it comes last, as a leaf.
+        A link is doubtful when one document alone tells its story, not plainly, while others agree on another.
         """
         order = f"age, score DESC, published_on {'ASC' if self.bounds.toward == 'effects' else 'DESC'}, pair_id"
         unconfirmed = "if(support = 1 AND most >= 4 OR score < 0.8, 3, 0)"  # waits for a few of each surer story
+        doubtful = "support = 1 AND (most >= 4 AND score < 0.9 OR most >= 2 AND score < 0.75)"
         query = f"""
             WITH best AS (
-                SELECT unnest(arg_min(f, (-score, parent_id, event, path))) FROM ({found}) f GROUP BY pair_id
+                SELECT unnest(arg_min(f, (is_broader, -score, pair_id, parent_id, event, path)))
+                FROM ({found}) f GROUP BY {self._unit}
             ),
             support AS (
                 SELECT event, other_event, count(DISTINCT document_id) AS support,
-                       max(support) OVER (PARTITION BY event) AS most
+                       max(support) OVER (PARTITION BY event) AS most,
+                       rank() OVER (PARTITION BY event ORDER BY support DESC) AS standing
                 FROM best GROUP BY event, other_event
             ),
             claims AS (FROM best QUALIFY row_number() OVER (PARTITION BY claim ORDER BY {order}) = 1)
-            SELECT pair_id, published_on, parent_id, score, event, if(other_event = '', 1, support), claim,
-                   other_event = '' OR support * {_STRAY_RATIO} <= most AS stray,
+            SELECT pair_id, published_on, parent_id, score, event, if(other_event = '', 1, support), claim, sentence_id,
+                   other_event = '' OR (support * {_STRAY_RATIO} <= most AND support < {_WITNESSES}) AS stray,
                    path
             FROM claims JOIN support USING (event, other_event)
-            ORDER BY stray,
+            WHERE NOT ({self.selective} AND {doubtful})
+            ORDER BY stray, is_broader,
                      row_number() OVER (PARTITION BY event, other_event ORDER BY {order}) + {unconfirmed},
-                     support * if(leads_on, 3, 1) DESC, {order}
+                     support * if(leads_on, 3, 1) / sqrt(standing) DESC, {order}
             LIMIT {limit:d}
         """
         rows = self.connection.execute(query, values).fetchall()

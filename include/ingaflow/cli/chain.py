@@ -106,7 +106,11 @@ def _outline(rows: "pa.Table") -> "pa.Table":
     import pyarrow as pa
 
     lines: list[dict[str, object]] = []
+    shown = set()
     for row in rows.to_pylist():
+        if row["sentence_id"] in shown:  # another pair of a sentence above
+            row["sentence"] = f"〃 {row['cause']} → {row['subject'] or ''}{row['effect']}"
+        shown.add(row["sentence_id"])
         if not lines and row["parent_pair_id"]:
             start = {name.removeprefix("parent_"): value for name, value in row.items() if name.startswith("parent_")}
             lines.append(start | {"depth": "0"})

@@ -105,7 +105,7 @@ def chain_table(
             start = [_pair(connection, pair.strip(), bounds)]
         elif company:
             start = _of_company(connection, company, as_of, bounds, width)
-        nodes, cut = walk(_method(connection, lake, bounds), start, depth, width)
+        nodes, cut = walk(_method(connection, lake, bounds, width), start, depth, width)
         rows = _rows(connection, nodes)
     if cut:
         log.info("these are the best-supported links; a larger width (--width N, or --all) gives more")
@@ -114,13 +114,13 @@ def chain_table(
     return rows
 
 
-def _method(connection: "duckdb.DuckDBPyConnection", lake: Lake, bounds: Bounds) -> Method:
+def _method(connection: "duckdb.DuckDBPyConnection", lake: Lake, bounds: Bounds, width: int | None) -> Method:
     if bounds.options.method == "paper":
         from ingaflow.chains.paper import Similarity
 
         return Similarity(lake, models.locate("vectors", selected_model(lake)), bounds)
     add_events(connection, lake, bounds.last)
-    return SameEvent(connection, bounds)
+    return SameEvent(connection, bounds, selective=width is not None)
 
 
 def _pair(connection: "duckdb.DuckDBPyConnection", pair: str, bounds: Bounds) -> Node:
