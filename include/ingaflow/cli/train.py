@@ -38,4 +38,5 @@ def run(arguments: Namespace) -> None:
     for task in [arguments.task] if arguments.task else tasks.SHIPPED:
         log.info("training: %s", task)
         tasks.load(task).train(_add_own(ArgumentParser(), task).parse_args([], Namespace(**vars(arguments))))
-    log.info("`ingaflow select %s` makes a lake use it", arguments.out)
+    if arguments.task != "bert":
+        log.info("`ingaflow select %s` makes a lake use it", arguments.out)

@@ -72,4 +72,8 @@ def _create(lake: "Lake", name: str, data: bytes) -> bool:
         lake.fs.pipe_file(lake.path(name), data, mode="create")
     except FileExistsError:
         return False
+    except OSError as error:  # s3fs knows only AWS's own wording of a lost race
+        if getattr(error.__cause__, "response", {}).get("ResponseMetadata", {}).get("HTTPStatusCode") in (409, 412):
+            return False
+        raise
     return True
