@@ -128,3 +128,23 @@ def test_an_undated_filing_counts_unless_a_date_is_given(tmp_path):
     undated = factors("a", None, "1001", "+猛暑により、", RESULT)
     assert signs(tmp_path, "猛暑", undated) == [("1001", "+")]
     assert signs(tmp_path, "猛暑", undated, as_of="2030") == []
+
+
+def test_nothing_is_one_link_away_from_a_bare_place(tmp_path):
+    bridge = pair("news", "2015-08-20", "米国の利上げ", "円安が進んだ")
+    helped = factors("a", "2015-11-01", "1001", "+円安により、", RESULT)
+    assert signs(tmp_path, "米国の利上げ", bridge, helped) == [("1001", "+")]
+    assert signs(tmp_path, "米国", bridge, helped) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "same", "other"),
+    [
+        ("事業の売却", "+事業を譲渡したことにより、", "+土地の売却により、"),
+        ("新製品", "+新商品が伸び、", "+新工場が稼働し、"),
+        ("生産の増加", "+生産量が増え、", "+製造業向けが伸び、"),
+    ],
+)
+def test_a_phrase_does_not_find_what_only_shares_a_word(tmp_path, text, same, other):
+    documents = factors("a", "2015-11-01", "1001", same, RESULT), factors("b", "2015-11-01", "1002", other, RESULT)
+    assert signs(tmp_path, text, *documents) == [("1001", "+")]

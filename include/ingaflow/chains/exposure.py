@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from ingaflow.chains.matching import IDENTITY, closeness, linkable, named_by, same_event
+from ingaflow.chains.matching import IDENTITY, closeness, is_topic, linkable, named_by, same_event
 from ingaflow.chains.options import LinkOptions
 from ingaflow.chains.walk import between
 
@@ -24,6 +24,7 @@ def exposed(
     options: LinkOptions,
 ) -> pa.Table:
     """One row for each company, sign, link and basis, with its best sentence. With no `days`, undated ones count."""
+    direct = direct or is_topic(text)  # something follows from 米国の利上げ, but nothing from 米国
     sides = "side = 'factor'" if direct else "side <> 'effect'"
     named, values = named_by(text, f"{sides} AND {between(*days)}" if days else sides)
     connection.execute(f"CREATE TEMP TABLE named AS {named}", values)

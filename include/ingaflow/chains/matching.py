@@ -55,6 +55,11 @@ def _events_of_phrase(text: str) -> list[Event]:
     return main if any(event.is_whole for event in main) else list(events)
 
 
+def is_topic(text: str) -> bool:
+    """Whether a phrase only names a thing or a place, such as 半導体 or 北米, and nothing that happened."""
+    return not any(event.is_whole for event in _events_of_phrase(text))
+
+
 def named_by(text: str, where: str, *, broader: bool = False) -> tuple[str, list[object]]:
     """A query for the rows of `events` that a phrase names, each with a `score`; and its parameters.
 
