@@ -15,9 +15,8 @@ from ingaflow.lake.fingerprints import code_version, fingerprint
 from ingaflow.lake.selection import selected_model
 from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import CAUSAL_PAIRS, CHAIN_LINKS, EVENTS, UNDATED, Table
-from ingaflow.pipeline.workers import run_all
-
-__all__ = ["LinkOptions", "link"]
+from ingaflow.pipeline import workers
+from ingaflow.pipeline.progress import track
 
 
 def link(
@@ -31,7 +30,7 @@ def link(
     needed = {each for quarter in wanted for each in _window(quarter, published, options)}
     name_of = cache(partial(mentions.current_fingerprint, lake))
     unread = [each for each in sorted(needed) if partitions.stored_fingerprint(lake, EVENTS, each) != name_of(each)]
-    _run(partial(_build_events, lake), unread, jobs)
+    _run("events", partial(_build_events, lake), unread, jobs)
 
     vectors = models.locate("vectors", selected_model(lake)) if options.method == "paper" else None
     recipe = fingerprint(code_version("chains"), options, vectors and models.version(vectors))
@@ -41,16 +40,17 @@ def link(
         if partitions.stored_fingerprint(lake, CHAIN_LINKS, quarter)
         != fingerprint(recipe, [name_of(each) for each in _window(quarter, published, options)])
     ]
-    _run(partial(_build_links, lake, options, vectors, recipe), stale, jobs)
+    _run("chain", partial(_build_links, lake, options, vectors, recipe), stale, jobs)
     return [quarter for quarter in wanted if quarter in stale or quarter in unread]
 
 
-def _run(build: Callable[[str], None], quarters: Sequence[str], jobs: int) -> None:
-    if jobs > 1 and len(quarters) > 1:
-        run_all(build, quarters, jobs)
-    else:
-        for quarter in quarters:
-            build(quarter)
+def _run(step: str, build: Callable[[str], None], quarters: Sequence[str], jobs: int) -> None:
+    done = (
+        workers.side_by_side(partial(workers.stream, build), quarters, jobs)
+        if jobs > 1 and len(quarters) > 1
+        else map(build, quarters)
+    )
+    track(step, (1 for _ in done), len(quarters), "quarters")
 
 
 def _remove_orphans(lake: Lake, published: Sequence[str]) -> None:

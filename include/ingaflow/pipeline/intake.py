@@ -2,19 +2,24 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from ingaflow.lake import arrivals
 from ingaflow.lake.raw import RawStore, facts_as_json
 from ingaflow.lake.store import Lake
+from ingaflow.pipeline import workers
 from ingaflow.pipeline.progress import track
 from ingaflow.pipeline.sample_lake import make_way
 from ingaflow.records import Arrival
 from ingaflow.sources import local
 
 log = logging.getLogger(__name__)
+
+_THREADS = 16
+_SMALL_BYTES = 16 << 20
 
 
 def take(
@@ -50,10 +55,15 @@ def take(
     return len(new)
 
 
-def _store(store: RawStore, new: Iterable[Arrival]) -> Iterator[int]:
-    for arrival in new:
+def _store(store: RawStore, new: Sequence[Arrival]) -> Iterator[int]:
+    """Small files go several at a time, since each waits on the disk or the network. Large ones go one by one."""
+
+    def add(arrival: Arrival) -> list[int]:
         try:
             store.add(local.load(arrival), arrival)
         except local.Refused as refusal:
             store.refuse(arrival, refusal.status, refusal.reason)
-        yield 1
+        return [1]
+
+    for small, files in groupby(new, lambda arrival: local.size(arrival) < _SMALL_BYTES):
+        yield from workers.side_by_side(add, files, _THREADS if small else 1)

@@ -43,15 +43,19 @@ def find(
     return arrivals
 
 
+def size(arrival: Arrival) -> int:
+    return int(arrival.stamp.partition(":")[0] or 0)
+
+
 def load(arrival: Arrival) -> bytes:
     """The bytes of a file that `find` gave."""
     from urllib.parse import unquote_to_bytes
 
     path = Path(os.fsdecode(unquote_to_bytes(arrival.origin.removeprefix("file://"))))
     try:
-        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+        if (length := path.stat().st_size) > MAX_FILE_BYTES:
             raise Refused(
-                "too_large", f"{size >> 20} MB is over the limit of {MAX_FILE_BYTES >> 20} MB: split the file"
+                "too_large", f"{length >> 20} MB is over the limit of {MAX_FILE_BYTES >> 20} MB: split the file"
             )
         if not path.is_file():
             raise Refused("unreadable", "a folder that may not be opened" if path.is_dir() else "not a regular file")
