@@ -120,8 +120,8 @@ def cluster(folder: Path) -> Iterator[dict[str, subprocess.Popen[bytes]]]:
         broker = [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(redis), "--save", ""]
         commands = {"redis": [*broker, "--requirepass", password], **local_airflow.services()}
         for name in WORKERS:
-            commands[name] = ["airflow", "celery", "worker", "--skip-serve-logs", "--concurrency", "1"]
-            commands[name] += ["--celery-hostname", name, "--pid", str(folder / f"{name}.pid")]
+            own = ["--celery-hostname", name, "--pid", str(folder / f"{name}.pid")]
+            commands[name] = ["airflow", "celery", "worker", "--skip-serve-logs", "--concurrency", "1", *own]
         with local_airflow.running(commands, logs) as servers:
             wait_for(api)
             yield servers

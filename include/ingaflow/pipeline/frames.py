@@ -52,11 +52,11 @@ def product_terms(pages: Paths, *, model: str | Path | None = None) -> pd.DataFr
 
     folder = Path(model) if model else None
     rows = [
-        {"page": str(page), **asdict(term)}
+        {"page": str(page), **term._asdict()}
         for page in _listed(pages)
         for term in extract_terms(Path(page).read_bytes(), folder)
     ]
-    return pd.DataFrame(rows, columns=["page", *(field.name for field in fields(Term))])
+    return pd.DataFrame(rows, columns=["page", *Term._fields])
 
 
 def crawl(

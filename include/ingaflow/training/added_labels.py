@@ -43,9 +43,10 @@ def resolve(corpus: Path, labels: Path = FILE) -> Iterator[dict[str, Any]]:
 def _with_text(document: dict[str, Any], texts: list[str]) -> Iterable[dict[str, Any]]:
     """A sentence that the reader no longer gives is left out, and splits its document in two."""
     by_checksum = {checksum(text): text for text in texts}
+    end: Any = {"checksum": ""}
     run: list[dict[str, Any]] = []
-    for sentence in (*document["sentences"], None):
-        text = sentence and by_checksum.get(sentence["checksum"])
+    for sentence in [*document["sentences"], end]:
+        text = by_checksum.get(sentence["checksum"])
         if text and (run or not any("previous" in (pair["cause"], pair["effect"]) for pair in sentence["pairs"])):
             run.append({"text": text, **{name: value for name, value in sentence.items() if name != "checksum"}})
         elif run:
