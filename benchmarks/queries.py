@@ -39,7 +39,9 @@ def measure(data: str | Path) -> dict[str, float]:
         return client.get(address.format(word=word)).raise_for_status()
 
     busiest = "mode((company_code, company_name)), max(document_id)"
-    (((code, name), document),) = duckdb.sql(f"SELECT {busiest} FROM {pairs} WHERE company_code IS NOT NULL").fetchall()
+    (((code, name), document),) = duckdb.execute(
+        f"SELECT {busiest} FROM {pairs} WHERE company_code IS NOT NULL"
+    ).fetchall()
     addresses = {
         "search": "/?cause={word}",
         "search, no filter": "/",

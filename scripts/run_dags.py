@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import local_airflow
 from ingaflow.cli.summary import print_tour
@@ -62,7 +63,7 @@ def run_dags(lake: Lake, names: list[str], log: Path) -> None:
     with output_to(log):
         bag = DagBag()
         for name in names:
-            dag = bag.dags[name]
+            dag: Any = bag.dags[name]
             for task in dag.tasks:  # someone is waiting to hear what is wrong
                 task.retries = 0
             run = dag.test(logical_date=None)

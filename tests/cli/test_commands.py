@@ -7,6 +7,7 @@ import pytest
 
 import ingaflow
 from ingaflow.cli.main import COMMANDS, main
+from ingaflow.sample import site
 from tests.pipeline.lakes import HEAT, cli, column, filing, sql, write
 
 
@@ -101,3 +102,12 @@ def test_status_shows_totals_and_missing_filings(sample_lake, tmp_path, capsys):
     assert main(["status", "--data", str(shutil.copytree(sample_lake, tmp_path / "data"))]) == 0
     shown = capsys.readouterr().out
     assert "causal_pairs" in shown and "Companies with no filing" in shown
+
+
+def test_crawl_and_product_terms_in_python(tmp_path):
+    with site.serve(tmp_path / "sample") as sample:
+        outcomes = ingaflow.crawl(sample.companies, tmp_path / "data", delay=0)
+        terms = ingaflow.product_terms(sorted(sample.files.rglob("*.html")))
+    assert (set(outcomes["status"]), outcomes["documents"].sum() > 20) == ({"ok"}, True)
+    assert list(terms.columns) == ["page", "product", "attribute", "condition", "value"]
+    assert terms["page"].nunique() == 2
