@@ -53,6 +53,38 @@ def test_a_rebound_an_end_a_negation_or_a_remedy_is_not_the_events_own_effect(tm
     assert signs(tmp_path, event, factors("a", "2016-08-01", "1001", span, RESULT)) == []
 
 
+@pytest.mark.parametrize(
+    ("event", "span", "counts"),
+    [
+        ("円高", "+前年同期には、円高による差損がありました。", False),
+        ("台風", "+前期に台風で止まった工場が動き、", False),
+        ("猛暑", "-前年度の第2四半期に猛暑で特需があったため、", False),
+        ("土地の売却", "-前期に土地を売却して利益を計上していたため、", False),
+        ("円安", "+前期に評価損を計上していたことや、円安により、", True),
+        ("円安", "+前年同期に比べ円安となり、", True),
+        ("猛暑", "+前年に続く猛暑により、", True),
+        ("台風", "-前期にも台風があったうえ、当期も台風で休園し、", True),
+        ("値上げ", "+前期に値上げを実施した効果により、", True),
+        ("猛暑の反動", "-前期に猛暑で伸びた反動により、", True),
+    ],
+)
+def test_last_years_event_counts_only_while_it_still_acts(tmp_path, event, span, counts):
+    found = signs(tmp_path, event, factors("a", "2016-08-01", "1001", span, RESULT))
+    assert found == ([("1001", span[0])] if counts else [])
+
+
+def test_a_rebound_does_not_reach_back_to_another_factor(tmp_path):
+    both = factors("a", "2016-08-01", "1001", "-円高に加え、猛暑の反動により、", RESULT)
+    assert signs(tmp_path, "円高", both) == [("1001", "-")]
+    assert signs(tmp_path, "猛暑", both) == []
+
+
+def test_the_sample_story_is_told_of_a_hot_summer(sample_lake):
+    rows = exposure("猛暑", direct=True, data=sample_lake)
+    told = {("999A", "+"), ("1207", "+"), ("1254", "+"), ("1231", "-"), ("1286", "-")}
+    assert set(zip(rows.company_code, rows.sign, strict=True)) == told
+
+
 def test_a_rebound_can_be_asked_for(tmp_path):
     rebound = factors("a", "2016-08-01", "1001", "-前年の猛暑の反動により、", RESULT)
     assert signs(tmp_path, "猛暑の反動", rebound) == [("1001", "-")]
@@ -64,6 +96,7 @@ def test_only_what_is_said_of_the_companys_own_results_counts(tmp_path):
         "円安",
         pair("own", "2015-05-01", "円安", "売上高が増加しました", "1001", sign="+"),
         pair("economy", "2015-05-01", "円安", "企業収益が改善しました", "1002", sign="+", subject="わが国経済は"),
+        pair("firms", "2015-05-01", "円安", "企業の投資が増え、堅調に推移しました", "1004", sign="+"),
         pair("books", "2015-05-01", "円安", "利益剰余金が増加しました", "1003", sign="+", section="financial_position"),
         pair("news", "2015-05-01", "円安", "売上が増えた", sign="+"),
     ) == [("1001", "+")]
@@ -141,6 +174,8 @@ def test_nothing_is_one_link_away_from_a_bare_place(tmp_path):
     ("text", "same", "other"),
     [
         ("事業の売却", "+事業を譲渡したことにより、", "+土地の売却により、"),
+        ("円安", "+ユーロ高により、", "+ドルに対してユーロ高となり、"),
+        ("値上げ", "+価格の適正化が進み、", "+電力の供給不安や価格高騰で断熱材が伸び、"),
         ("新製品", "+新商品が伸び、", "+新工場が稼働し、"),
         ("生産の増加", "+生産量が増え、", "+製造業向けが伸び、"),
     ],

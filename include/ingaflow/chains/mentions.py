@@ -13,6 +13,7 @@ import pyarrow as pa
 import xxhash
 
 from ingaflow.chains.clauses import read_events
+from ingaflow.chains.credit import credited, events_of_span
 from ingaflow.chains.events import UNLISTED, Event, scope_of
 from ingaflow.chains.items import without_figures
 from ingaflow.japanese.tokens import tokenize
@@ -31,18 +32,18 @@ _THEIR_CAUSES = (*_GIVENS, "エルニーニョ", "温暖化")
 _RESULTS = ("売上", "受注", "利益", "業績", "収入")
 _THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
 _ON_THE_ECONOMY = re.compile("[^、]{0,25}(経済|景気)(情勢|環境)?(は|では|に(つ|お)[いき](て|まして)は)")
+_OTHER_FIRMS = re.compile("企業(の|収益|業績)|輸出入|雇用")
 _OWN_COST = re.compile("(?<!消)費|コスト|原価|値上げ")
 _FORECAST = re.compile(
     r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
 )
-_REMEDY = re.compile("値上げ|価格の?(改定|是正|見直し|修正)|転嫁")
 _BATCH = 20_000
 
 
 def current_fingerprint(lake: Lake, quarter: str) -> str:
     """`<rows>-<code>`: names for the published rows that a quarter's events are read from, and for the reader."""
     rows = fingerprint(*(partitions.stored_fingerprint(lake, table, quarter) for table in (CAUSAL_PAIRS, FACTOR_SPANS)))
-    readers = (f"chains/{name}.py" for name in ("vocabulary", "items", "events", "clauses", "mentions"))
+    readers = (f"chains/{name}.py" for name in ("vocabulary", "items", "events", "clauses", "credit", "mentions"))
     return f"{rows}-{code_version('japanese/tokens.py', 'chains/words', *readers)}"
 
 
@@ -127,7 +128,8 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
             weight = _certainty(pair, side, forecast) * (0.7 if odd else 1)
             yield _row(pair, event, side, basis, weight) | about | {"scope": scope}
     contrary = "down" if pair["sign"] == "+" else "up"
-    on_results = own_affairs and any(e.words[-1] in _RESULTS and e.direction != contrary for e in effects)
+    is_own = own_affairs and not _OTHER_FIRMS.search(outcome)
+    on_results = is_own and any(e.words[-1] in _RESULTS and e.direction != contrary for e in effects)
     # A cause that is the whole previous sentence has clauses of both signs, and its own factor spans.
     if pair["company"] and pair["sign"] and on_results and not has_factors and pair["pattern"] != "E":
         yield from _factors(pair, f"{pair['cause']}により{outcome}", causes, basis)
@@ -138,25 +140,16 @@ def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
     basis = _basis(spans[0], bool(_FORECAST.search(spans[-1]["text"])))
     for span in () if _ON_THE_ECONOMY.match(spans[0]["text"]) else spans:
         if span["company"] and span["label"] != "result" and span["sign"] and span["section"] not in _BOOKS:
-            yield from _factors(span, span["text"], read_events(span["text"]), basis)
+            yield from _factors(span, span["text"], events_of_span(span["text"]), basis)
 
 
 def _factors(source: Row, text: str, events: Sequence[Event], basis: str) -> Iterator[Row]:
-    evident = [event.sign for event in events if event.words and event.role != "aside" and event.sign]
-    if evident and evident[-1] != source["sign"]:  # the words contradict the model: 人件費の増加 is no good factor
-        return
     reason = ""
-    if source["sign"] == "+" and (remedy := _REMEDY.search(text)):  # 原料高を受けて値上げし: the good is the remedy's
-        countered = {event.label for event in read_events(text[: remedy.start()]) if event.role != "main"}
-        events = [event for event in events if event.label not in countered]
-    for event in {event.label: event for event in events if event.words}.values():
-        # In 前年の猛暑で伸びた飲料が減り, the sign is not the heat's.
-        # Nor is the good in 部品不足の影響から在庫を積み増し the shortage's.
-        if event.role != "aside" and not (event.past and not event.phase) and event.sign in ("", source["sign"]):
-            about = {"sign": source["sign"], "other_event": reason, "scope": _scope(event, source, True, False)}
-            yield _row(source, event, "factor", basis) | about
-            if event.role != "main" and event.is_whole:
-                reason = event.label
+    for event in credited(text, events, source["sign"]):
+        about = {"sign": source["sign"], "other_event": reason, "scope": _scope(event, source, True, False)}
+        yield _row(source, event, "factor", basis) | about
+        if event.role != "main" and event.is_whole:
+            reason = event.label
 
 
 def _basis(source: Row, forecast: bool) -> str:

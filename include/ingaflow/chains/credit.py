@@ -1,0 +1,74 @@
+"""Which of the events in a good or bad factor the good or the harm belongs to."""
+
+import re
+from collections.abc import Sequence
+
+from ingaflow.chains.clauses import MOST_CHARACTERS, read_events
+from ingaflow.chains.events import Event
+
+# From 前年同期に to the end of its predicate, or to where this year is named.
+_LAST_YEAR = re.compile(
+    r"(?:前|昨)(?:年|期|連結会計年度|事業年度)(?:度|同期|同四半期)?(?:の?(?:第\d四半期|[上下]半?期))?"
+    r"に(?!比|くらべ|対|引き?続|続|も|おける)"
+    r".*?(?:(?<![新ま])た(?!め)|たため|あり、|ており、|(?=当期|当年|今期|今年|当連結|当第)|$)"
+)
+_LASTING = re.compile("(実施|開始|買収|取得|譲渡|売却|発売|投入|開業|出店|稼働|受注|閉鎖|撤退)を?(し|行)|連結|子会社")
+_BOOKED = re.compile("計上|益|損")
+_BEFORE_A_REBOUND = re.compile("(?:に加え|ほか)、(?=.*反動)")
+_EURO_TO_DOLLAR = re.compile("(対(米国?)?ドル|ドルに対)[^。]{0,12}ユーロ|ユーロ[^、。]{0,3}(対(米国?)?ドル|ドルに対)")
+_SOARING = re.compile("高騰|急騰")
+_OWN_PRICE = re.compile("値上げ|改定|是正|適正化|売価|販価|単価|(販売|製品)価格")
+_REMEDY = re.compile("値上げ|価格の?(改定|是正|適正化|見直し|修正)|転嫁")
+
+
+def events_of_span(text: str) -> list[Event]:
+    """A span's events. In 円高に加え、特需の反動 the rebound does not reach back to the yen."""
+    return [event for part in _BEFORE_A_REBOUND.split(text[-MOST_CHARACTERS:]) for event in read_events(part)]
+
+
+def credited(text: str, events: Sequence[Event], sign: str) -> list[Event]:
+    """Those of a factor's events that did what its sign says, each once."""
+    text = text[-MOST_CHARACTERS:]
+    bygone = _last_years_things(text)
+    named = [event for event in events if event.words and event.role != "aside"]
+    evident = [event.sign for event in named if event.sign]
+    if evident and evident[-1] != sign:  # the words contradict the model: 人件費の増加 is no good factor
+        return []
+    countered = _countered(text) if sign == "+" else set()
+    return [
+        event
+        for event in {event.label: event for event in named}.values()
+        if (event.phase or not (event.past or event.words[-1] in bygone))  # 前年の猛暑で伸びた飲料が減り
+        and event.sign in ("", sign)  # the good in 部品不足の影響から在庫を積み増し is not the shortage's
+        and event.label not in countered
+        and not _is_misnamed(event, text)
+    ]
+
+
+def _last_years_things(text: str) -> set[str]:
+    """What is named only to explain last year's figure, and so has the opposite sign. An act that lasts is not."""
+    things: set[str] = set()
+    rest = text
+    for clause in _LAST_YEAR.findall(text):
+        if _BOOKED.search(clause) or not _LASTING.search(clause):
+            things |= _things(clause)
+            rest = rest.replace(clause, "、")
+    return things and things - _things(rest)
+
+
+def _things(text: str) -> set[str]:
+    return {event.words[-1] for event in read_events(text) if event.words}
+
+
+def _countered(text: str) -> set[str]:
+    """In 原料高を受けて値上げし, the good is the remedy's."""
+    remedy = _REMEDY.search(text)
+    return {event.label for event in read_events(text[: remedy.start()]) if event.role != "main"} if remedy else set()
+
+
+def _is_misnamed(event: Event, text: str) -> bool:
+    """A euro that moves against the dollar says nothing of the yen, and a price that soars was not raised."""
+    if event.words == ("ユーロ", "円"):
+        return bool(_EURO_TO_DOLLAR.search(text))
+    is_rise = (event.words[-1], event.direction) == ("販売価格", "up")
+    return is_rise and bool(_SOARING.search(text)) and not _OWN_PRICE.search(text)
