@@ -2,10 +2,12 @@ import shutil
 from datetime import date
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 import ingaflow
+from ingaflow.chains.mentions import read_quarter
 from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import TABLES
 from ingaflow.pipeline import intake
@@ -187,3 +189,10 @@ def test_the_companies_table_keeps_former_names(sample_lake):
     assert len(renamed) == 1
     name, former, listed = renamed[0]
     assert listed and name not in former
+
+
+def test_a_quarters_events_are_the_same_when_workers_share_it(sample_lake):
+    lake = Lake(sample_lake)
+    shares = [read_quarter(lake, "2014Q2", 3, share) for share in range(3)]
+    assert sum(len(share) > 0 for share in shares) > 1
+    assert pa.concat_tables(shares).equals(read_quarter(lake, "2014Q2"))

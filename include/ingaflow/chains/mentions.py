@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import xxhash
 
 from ingaflow.chains.clauses import read_events
@@ -47,7 +48,8 @@ def current_fingerprint(lake: Lake, quarter: str) -> str:
     return f"{rows}-{code_version('japanese/tokens.py', 'chains/words', *readers)}"
 
 
-def read_quarter(lake: Lake, quarter: str) -> pa.Table:
+def read_quarter(lake: Lake, quarter: str, shares: int = 1, share: int = 0) -> pa.Table:
+    """A quarter's events in order, or those of one of several equal ranges of its documents."""
     pairs = partitions.read(
         lake,
         CAUSAL_PAIRS,
@@ -55,6 +57,10 @@ def read_quarter(lake: Lake, quarter: str) -> pa.Table:
         ("pair_id", "cause", "clue", "pattern", "subject", "effect", "modality", "confidence", *_SHARED),
     )
     spans = partitions.read(lake, FACTOR_SPANS, quarter, ("start_char", "text", "label", *_SHARED))
+    if shares > 1:  # ids are hexadecimal hashes
+        start, end = (f"{n * 0x10000 // shares:04x}" if n < shares else "g" for n in (share, share + 1))
+        within = (pc.field("document_id") >= start) & (pc.field("document_id") < end)
+        pairs, spans = pairs.filter(within), spans.filter(within)
     spans = spans.sort_by([("sentence_id", "ascending"), ("start_char", "ascending")])
     with_factors = set(spans["sentence_id"].to_pylist())
     positions: Counter[str] = Counter()

@@ -18,6 +18,8 @@ from ingaflow.lake.tables import CAUSAL_PAIRS, CHAIN_LINKS, EVENTS, UNDATED, Tab
 from ingaflow.pipeline import workers
 from ingaflow.pipeline.progress import track
 
+_WORTH_SHARING_BYTES = 200_000  # of pairs; fewer are read before a worker has started
+
 
 def link(
     lake: Lake, quarters: Collection[str] | None = None, options: LinkOptions | None = None, jobs: int = 1
@@ -30,7 +32,8 @@ def link(
     needed = {each for quarter in wanted for each in _window(quarter, published, options)}
     name_of = cache(partial(mentions.current_fingerprint, lake))
     unread = [each for each in sorted(needed) if partitions.stored_fingerprint(lake, EVENTS, each) != name_of(each)]
-    _run("events", partial(_build_events, lake), unread, jobs)
+    # A season is one quarter, which the workers then share among them.
+    _run("events", partial(_build_events, lake, jobs if len(unread) == 1 else 1), unread, jobs)
 
     vectors = models.locate("vectors", selected_model(lake)) if options.method == "paper" else None
     recipe = fingerprint(code_version("chains"), options, vectors and models.version(vectors))
@@ -78,14 +81,13 @@ def _build(lake: Lake, table: Table, quarter: str, name: Callable[[], str], rows
                 partitions.publish(lake, table, quarter, found, before)
 
 
-def _build_events(lake: Lake, quarter: str) -> None:
-    _build(
-        lake,
-        EVENTS,
-        quarter,
-        partial(mentions.current_fingerprint, lake, quarter),
-        partial(mentions.read_quarter, lake, quarter),
-    )
+def _build_events(lake: Lake, jobs: int, quarter: str) -> None:
+    def rows() -> pa.Table:
+        if jobs == 1 or lake.fs.size(lake.path(partitions.file_of(CAUSAL_PAIRS, quarter))) < _WORTH_SHARING_BYTES:
+            return mentions.read_quarter(lake, quarter)
+        return pa.concat_tables(workers.run_all(partial(mentions.read_quarter, lake, quarter, jobs), range(jobs), jobs))
+
+    _build(lake, EVENTS, quarter, partial(mentions.current_fingerprint, lake, quarter), rows)
 
 
 def _build_links(lake: Lake, options: LinkOptions, vectors: Path | None, recipe: str, quarter: str) -> None:
