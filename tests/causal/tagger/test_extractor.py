@@ -270,3 +270,12 @@ def test_the_shipped_model_keeps_its_accuracy(tagger, shared):
     documents = labels.read(shared / "labels" / "dev.jsonl")
     filings = scores.score(documents, run(tagger, documents))["filings"]
     assert filings.tight.f > 0.82
+
+
+def test_a_prefix_that_only_names_the_movement_points_to_the_previous_sentence(tagger):
+    texts = (
+        "固定資産は52億10百万円となりました。",
+        "増加の主な要因は、新工場の完成で建物が3億円増加したことによるものです。",
+    )
+    (found,) = run(tagger, [document(*texts)])
+    assert (found.pairs[-1].pattern, found.pairs[-1].effect.position) == ("D", 0)

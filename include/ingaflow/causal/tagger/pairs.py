@@ -13,6 +13,8 @@ from ingaflow.records import Modality, Pair, Sign, Span
 _POINTS_BACK = re.compile(
     "こ[のれう]|そ[のれうこ]|以上|上[記述]|前[記述]|結果|従|したが|よって|かかる|だから|ですから|なので|ゆえ|故に"
 )
+# In 増加の主な要因は, the 増加 is no effect of its own: it names that of the previous sentence.
+_ONLY_A_PREFIX = re.compile("(こ|そ)?の?(増加|減少|増減)(の|した)?(主な|主たる)?(要因|理由|原因|主因)")
 _RULE_BONUS = 2.0  # log odds
 _CLOSING = {"「": "」", "『": "』"}
 
@@ -29,14 +31,16 @@ def build(
         spans.append(Span(position, shift + start, shift + end) if 0 <= start < end else None)
     cause, clue, effect, subject = spans
     words = text[offsets[2] : offsets[3]]
-    if (offsets[0] < 0 or offsets[4] < 0) and (length := len(previous.rstrip("。."))):
-        if offsets[4] < 0:
+    length = len(previous.rstrip("。."))
+    looks_back = offsets[4] < 0 or bool(length and _ONLY_A_PREFIX.match(text, offsets[4]) and offsets[5] <= offsets[0])
+    if (offsets[0] < 0 or looks_back) and length:
+        if looks_back:
             effect = Span(position - 1, 0, length)
         elif _POINTS_BACK.match(words):
             cause = Span(position - 1, 0, length)
     if cause is None or effect is None:
         return None
-    if offsets[4] < 0:
+    if looks_back:
         sign = effect_sign(previous)
     else:
         sign = _sign(signs, text[offsets[6] : offsets[7]] + text[offsets[4] : offsets[5]])
