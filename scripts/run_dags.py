@@ -59,6 +59,7 @@ def run_dags(lake: Lake, names: list[str], log: Path) -> None:
     print(f"Running {' and '.join(names)}; Airflow's log is {log}", file=sys.stderr)
     failed = []
     from airflow.dag_processing.dagbag import DagBag
+    from airflow.settings import dispose_orm
 
     with output_to(log):
         bag = DagBag()
@@ -68,6 +69,7 @@ def run_dags(lake: Lake, names: list[str], log: Path) -> None:
                 task.retries = 0
             run = dag.test(logical_date=None)
             failed += [f"{name}.{ti.task_id}" for ti in run.get_task_instances(state=["failed"])]
+        dispose_orm()  # left to the exit, closing SQLite's async connection prints a harmless traceback
     if failed:
         raise IngaflowError(f"{', '.join(failed)} failed: see {log}")
 

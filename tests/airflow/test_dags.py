@@ -106,6 +106,7 @@ def test_the_schedule_starts_at_the_latest_season_and_a_manual_run_does_everythi
 def test_with_no_input_the_dags_crawl_the_sample_and_show_a_chain(home, tmp_path):
     done = script("run_dags.py", home, INGAFLOW_DATA=tmp_path)
     assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stdout + done.stderr
     assert "A few pairs" in done.stdout and "ingaflow sql" in done.stdout
     assert set(states(home, "ingest").values()) == set(states(home, "link").values()) == {"success"}
     assert column(tmp_path, "SELECT DISTINCT source FROM documents WHERE kind = 'tanshin'") == ["company_site"]

@@ -11,7 +11,7 @@ from ingaflow.lake.tables import CAUSAL_PAIRS
 from ingaflow.query.status import _unusual
 from ingaflow.records import Company
 from ingaflow.sources import companies, outcomes
-from tests.pipeline.lakes import filing, write
+from tests.pipeline.lakes import HEAT, filing, write
 
 
 @pytest.fixture(scope="module")
@@ -72,9 +72,18 @@ def test_mixed_model_versions_are_warned_of(sample_lake, tmp_path):
 
 
 def test_a_quarter_far_from_the_usual_is_warned_of():
-    usual = {"documents": 100, "filings": 90, "set_aside": 2, "pairs_in_filings": 1080}
-    odd = [{"set_aside": 40}, {"pairs_in_filings": 180}, {"documents": 3, "filings": 1, "set_aside": 2}, {}, {}]
+    usual = {"documents": 100, "tanshin": 90, "set_aside": 2, "pairs_in_tanshin": 1080}
+    odd = [{"set_aside": 40}, {"pairs_in_tanshin": 180}, {"documents": 3, "tanshin": 1, "set_aside": 2}, {}, {}]
     assert _unusual([{**usual, **more, "quarter": f"{2010 + n}Q2"} for n, more in enumerate(odd)]) == [
         "2010Q2: 40% of documents could not be read, against a usual 2%",
         "2011Q2: 2.0 pairs a filing, against a usual 12.0",
     ]
+
+
+def test_documents_that_answers_would_miss_are_warned_of(tmp_path):
+    records = [{"text": HEAT}, {"text": "増収でした。", "kind": "tanshin", "published_on": "2099-01-05"}]
+    ingaflow.run(write(tmp_path, "odd.jsonl", records), tmp_path / "data", chains=False)
+    warnings = ingaflow.status("warnings", data=tmp_path / "data")["warning"]
+    assert [word in text for word, text in zip(("no date", "no company", "future"), warnings, strict=True)] == [
+        True
+    ] * 3

@@ -26,6 +26,8 @@ def run(arguments: Namespace) -> None:
     from ingaflow.query.connection import connect
 
     query = decode(sys.stdin.buffer.read()) if arguments.query == "-" else arguments.query
+    if not query.strip():
+        raise IngaflowError("the query is empty: try `ingaflow sql \"SHOW TABLES\"`")
     with connect(arguments.data) as connection:
         try:
             result = connection.sql(query)

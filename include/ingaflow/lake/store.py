@@ -32,6 +32,8 @@ class Lake:
         self.is_local = "file" in self.fs.protocol
         if self.is_local:
             self.address = self.root
+            if self.fs.isfile(self.root):
+                raise IngaflowError(f"{self.address} is a file: the lake is a folder")
         found = self.read_json(_FORMAT, {}).get("version", FORMAT_VERSION)
         if found > FORMAT_VERSION:
             raise IngaflowError(f"{self.address} has format {found}, newer than {FORMAT_VERSION}: upgrade ingaflow")

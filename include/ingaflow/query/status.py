@@ -22,10 +22,10 @@ _FAILED = "status NOT IN ('ok', 'duplicate', 'withdrawn')"
 _SEASON = "year(due_on) || 'Q' || quarter(due_on)"
 _QUERIES = {
     "quarters": f"""
-        SELECT quarter, documents, filings, set_aside, duplicates, coalesce(pairs, 0) AS pairs,
-            coalesce(filing_pairs, 0) AS pairs_in_filings, coalesce(links, 0) AS links
+        SELECT quarter, documents, tanshin, set_aside, duplicates, coalesce(pairs, 0) AS pairs,
+            coalesce(filing_pairs, 0) AS pairs_in_tanshin, coalesce(links, 0) AS links
         FROM (
-            SELECT quarter, count(*) AS documents, count(*) FILTER (kind = 'tanshin' AND status = 'ok') AS filings,
+            SELECT quarter, count(*) AS documents, count(*) FILTER (kind = 'tanshin' AND status = 'ok') AS tanshin,
                 count(*) FILTER ({_FAILED}) AS set_aside, count(*) FILTER (status = 'duplicate') AS duplicates
             FROM documents GROUP BY ALL
         )
@@ -81,13 +81,22 @@ def warnings(connection: "duckdb.DuckDBPyConnection") -> list[str]:
     """).fetchall()
     if len(versions) > 1:
         found.append(f"mixed model versions: {', '.join(row[0] for row in versions)}; `ingaflow run` rebuilds the old")
-    ((undated,),) = connection.sql(f"SELECT count(*) FROM ({_QUERIES['undated']})").fetchall()
-    if undated:
-        found.append(
-            f"{undated} documents have no date, so they are in no chain and no as-of answer; "
-            "see `ingaflow status --show undated`, and date them in a manifest.csv or with `ingaflow correct`"
-        )
-    return found
+    ((undated, nameless, future),) = connection.execute(
+        """
+        SELECT count(*) FILTER (published_on IS NULL),
+            count(*) FILTER (kind NOT IN ('news', 'other') AND coalesce(company_code, company_name) IS NULL),
+            count(*) FILTER (published_on > ?)
+        FROM documents WHERE status = 'ok' AND kind <> 'product_page'
+    """,
+        [datetime.now(JAPAN).date()],
+    ).fetchall()
+    counted = {
+        "documents with no date, which are in no chain and no as-of answer (`status --show undated`)": undated,
+        "filings that name no company, which `exposure` leaves out": nameless,
+        "documents dated in the future": future,
+    }
+    mend = "mend them in a manifest.csv or with `ingaflow correct`"
+    return found + [f"{what}: {count:,}; {mend}" for what, count in counted.items() if count]
 
 
 def _unusual(quarters: list[dict[str, int]]) -> list[str]:
@@ -100,7 +109,7 @@ def _unusual(quarters: list[dict[str, int]]) -> list[str]:
         usual = median([other for name, other in shares.items() if name != quarter] or [0])
         if share > max(3 * usual, usual + 0.1):
             found.append(f"{quarter}: {share:.0%} of documents could not be read, against a usual {usual:.0%}")
-    yields = {row["quarter"]: row["pairs_in_filings"] / row["filings"] for row in dated if row["filings"] >= _ENOUGH}
+    yields = {row["quarter"]: row["pairs_in_tanshin"] / row["tanshin"] for row in dated if row["tanshin"] >= _ENOUGH}
     for quarter, rate in yields.items():
         usual = median([other for name, other in yields.items() if name != quarter] or [rate])
         if not usual / 2 <= rate <= usual * 2 or not rate:

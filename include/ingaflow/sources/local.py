@@ -36,10 +36,13 @@ def find(
         top = top.resolve() if top.is_dir() else top.parent.resolve() / top.name
         manifests.read_above(top if top.is_dir() else top.parent)
         root = top if top.is_dir() else top.parent
+        before = len(arrivals)
         for path in _walk(top, manifests, {Path(skip).resolve()} if skip else set()):
             name = _printable(path.relative_to(root).as_posix())
             facts = manifests.facts.get(_composed(path), Facts())
             arrivals.append(Arrival(source, path.as_uri(), name, facts, columns=columns or {}, stamp=_stamp(path)))
+        if len(arrivals) == before:
+            log.warning("%s holds no files", given)
     return arrivals
 
 
