@@ -68,8 +68,9 @@ def _one_link_away(days: tuple[date, date] | None, options: LinkOptions) -> str:
             FROM effects SEMI JOIN (FROM effects WHERE follows) USING (anchor, audience) GROUP BY ALL
         ),
         factors AS (
-            FROM ({linkable("factor")} AND other_event = '' AND weight >= 0.9 AND phase = '' AND {dated})
-            SEMI JOIN daily USING (anchor, audience) ANTI JOIN (FROM named WHERE side = 'factor') USING (company)
+            FROM ({linkable("factor")} AND other_event = '' AND weight >= 0.9 AND phase = '' AND {dated}
+                  AND company NOT IN (SELECT company FROM named WHERE side = 'factor'))
+            SEMI JOIN daily USING (anchor, audience)
         ),
         bridges AS (
             SELECT f.*, sum(ours) / sum(reasons) AS share, sum(ours) AS witnesses,

@@ -41,7 +41,7 @@ def with_context(lake: Lake, file: str, quarters: Iterable[str]) -> pa.Table:
     return pa.concat_tables([own, earlier])
 
 
-def assemble(catalogue: Catalogue, file: str | None, stale: Mapping[str, Mapping[str, str]]) -> int:
+def assemble(catalogue: Catalogue, file: str | None, threads: int, stale: Mapping[str, Mapping[str, str]]) -> int:
     """Publish the stale tables of these quarters under their new fingerprints, and count the quarters."""
     lake = catalogue.lake
     documents = settled(lake, file, pc.field("quarter").isin(list(stale))) if file else None
@@ -55,7 +55,7 @@ def assemble(catalogue: Catalogue, file: str | None, stale: Mapping[str, Mapping
     provenance = {"method": catalogue.settings.method, "model_version": catalogue.model_version}
     made = {DOCUMENTS.name: documents}
     with lake.duckdb() as connection:
-        connection.execute("SET threads = 1")
+        connection.execute("SET threads = ?", [threads])
         for table, content in ((CAUSAL_PAIRS, "pairs"), (FACTOR_SPANS, "factors")):
             nothing = (rows.pair_rows if table is CAUSAL_PAIRS else rows.factor_rows)([], [])
             nothing = nothing.append_column("gist", pa.array([], pa.uint64()))

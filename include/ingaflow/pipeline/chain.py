@@ -18,6 +18,8 @@ from ingaflow.lake.tables import CAUSAL_PAIRS, CHAIN_LINKS, EVENTS, UNDATED, Tab
 from ingaflow.pipeline import workers
 from ingaflow.pipeline.progress import track
 
+# Queries ask for one side and one thing, and read less where those rows lie together.
+_BY_THING = [(name, "ascending") for name in ("side", "thing", "sentence_id", "position")]
 _WORTH_SHARING_BYTES = 200_000  # of pairs; fewer are read before a worker has started
 
 
@@ -87,7 +89,9 @@ def _build_events(lake: Lake, jobs: int, quarter: str) -> None:
             return mentions.read_quarter(lake, quarter)
         return pa.concat_tables(workers.run_all(partial(mentions.read_quarter, lake, quarter, jobs), range(jobs), jobs))
 
-    _build(lake, EVENTS, quarter, partial(mentions.current_fingerprint, lake, quarter), rows)
+    _build(
+        lake, EVENTS, quarter, partial(mentions.current_fingerprint, lake, quarter), lambda: rows().sort_by(_BY_THING)
+    )
 
 
 def _build_links(lake: Lake, options: LinkOptions, vectors: Path | None, recipe: str, quarter: str) -> None:

@@ -47,9 +47,10 @@ def publish(catalogue: Catalogue, quarter: str | None = None) -> list[str]:
             pairs.extract(catalogue, [part for part in parts if part.name in needed], Shard())
         for name in stale:
             _retract(catalogue, settlement, name)
-        work = partial(workers.stream, assemble.assemble, catalogue, settlement.file)
         jobs = catalogue.settings.jobs
-        track("publish", workers.side_by_side(work, _groups(stale, settlement, jobs), jobs), len(stale), "quarters")
+        groups = _groups(stale, settlement, jobs)
+        work = partial(workers.stream, assemble.assemble, catalogue, settlement.file, jobs if len(groups) == 1 else 1)
+        track("publish", workers.side_by_side(work, groups, jobs), len(stale), "quarters")
         companies.publish(lake)
         if stale:
             said = asdict(catalogue.settings)

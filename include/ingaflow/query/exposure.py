@@ -48,9 +48,16 @@ def exposure(
 
 
 def exposure_table(
-    text: str, *, as_of: Day = None, since: Day = None, basis: str = "reported", direct: bool = False, data: Data = None
+    text: str,
+    *,
+    as_of: Day = None,
+    since: Day = None,
+    basis: str = "reported",
+    direct: bool = False,
+    data: Data = None,
+    quoted: slice = slice(None),
 ) -> pa.Table:
-    """The rows of `exposure`, as Arrow."""
+    """The rows of `exposure`, as Arrow. Sentences are fetched only for the `quoted` rows of each sign."""
     if basis not in BASES:
         raise IngaflowError(f"basis is {basis!r}: choose from {', '.join(BASES)}")
     days = days_of(since, as_of)
@@ -60,7 +67,8 @@ def exposure_table(
         options = LinkOptions.from_environment()
         found = exposed(connection, text, days if since or as_of else None, direct, options).to_pylist()
         rows = [row for row in found if basis in (row["basis"], "all")]
-        wanted = [(row[f"{via}sentence_id"], row[f"{via}published_on"]) for row in rows for via in ("", "via_")]
+        shown = [row for sign in "+-" for row in [each for each in rows if each["sign"] == sign][quoted]]
+        wanted = [(row[f"{via}sentence_id"], row[f"{via}published_on"]) for row in shown for via in ("", "via_")]
         texts = look_up(connection, "sentences", "sentence_id", "text", (each for each in wanted if each[0]))
     for row in rows:
         row["evidence"] = texts.get(row["sentence_id"], {}).get("text")

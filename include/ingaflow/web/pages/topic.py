@@ -26,7 +26,11 @@ def topic(visit: Visiting) -> Response:
     if visit.wants_csv and visit.text("table") == "mentions":
         return visit.csv("mentions", counts)
     basis, direct = visit.text("basis") or BASES[0], visit.text("reach") != "indirect"
-    exposed = exposure_table(text, as_of=as_of, since=since, basis=basis, direct=direct, data=visit.lake.address)
+    first = (visit.page_number - 1) * COMPANIES_A_PAGE
+    quoted = slice(None) if visit.wants_csv else slice(first, first + COMPANIES_A_PAGE)
+    exposed = exposure_table(
+        text, as_of=as_of, since=since, basis=basis, direct=direct, data=visit.lake.address, quoted=quoted
+    )
     if visit.wants_csv:
         return visit.csv("exposure", exposed)
     quarters, companies = counts.to_pylist(), exposed.to_pylist()
