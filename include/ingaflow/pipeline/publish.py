@@ -18,7 +18,7 @@ from ingaflow.pipeline.settle import Quarter, Settlement, settle
 LAST_SETTINGS = "catalogue/settings.json"
 # A row comes after those that it refers to, and goes before them.
 ORDER = (DOCUMENTS, SENTENCES, CAUSAL_PAIRS, FACTOR_SPANS, PRODUCT_TERMS)
-_GROUP_SENTENCES = 300_000  # quarters are gathered together, since a part may hold documents of many
+_GROUP_SENTENCES = 150_000  # quarters are gathered together, since a part may hold documents of many
 Stale = dict[str, dict[str, str]]  # quarter → table → the fingerprint that it should have
 
 
