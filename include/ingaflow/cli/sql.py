@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> None:
 
     query = decode(sys.stdin.buffer.read()) if arguments.query == "-" else arguments.query
     if not query.strip():
-        raise IngaflowError("the query is empty: try `ingaflow sql \"SHOW TABLES\"`")
+        raise IngaflowError('the query is empty: try `ingaflow sql "SHOW TABLES"`')
     with connect(arguments.data) as connection:
         try:
             result = connection.sql(query)
