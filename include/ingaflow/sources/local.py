@@ -27,7 +27,7 @@ def find(
     inputs: Iterable[str | Path], source: str = "local", columns: Mapping[str, str] | None = None, skip: str = ""
 ) -> list[Arrival]:
     """An arrival for each file in and below the inputs, but for hidden ones and the folder `skip`."""
-    arrivals = []
+    arrivals: list[Arrival] = []
     manifests = _Manifests()
     for given in inputs:
         top = Path(given).absolute()
