@@ -8,7 +8,9 @@ import signal
 import subprocess
 import time
 from collections import Counter
+from contextlib import suppress
 
+import psutil
 import pyarrow.parquet as pq
 import pytest
 
@@ -46,6 +48,17 @@ def assert_sound(data):
         assert {row["document_id"] for row in rows[name]} <= {row["document_id"] for row in rows["documents"]}
 
 
+def wait_for_the_workers(group):
+    def is_alive(process):
+        with suppress(psutil.Error, ProcessLookupError):
+            return os.getpgid(process.pid) == group and process.status() != psutil.STATUS_ZOMBIE
+
+    deadline = time.monotonic() + 60
+    while any(map(is_alive, psutil.process_iter())):
+        assert time.monotonic() < deadline, "a worker outlived its parent"
+        time.sleep(0.05)
+
+
 def kill_and_recover(job, tmp_path, kills):
     inbox, start, goal, seconds = job
     moments, landed = random.Random(7), 0
@@ -57,6 +70,7 @@ def kill_and_recover(job, tmp_path, kills):
         (os.killpg if landed % 2 else os.kill)(run.pid, signal.SIGKILL)
         if run.wait() == -signal.SIGKILL:
             landed += 1
+            wait_for_the_workers(run.pid)  # the tables are read one by one, so they must have stopped changing
             assert_sound(data)
             ingaflow.run(inbox, data)
             assert contents(data) == goal
