@@ -1,7 +1,6 @@
 """A quarter's rows of `chain_links`, by the default method."""
 
 from collections.abc import Sequence
-from datetime import date
 
 import pyarrow as pa
 
@@ -57,9 +56,5 @@ def best_links(lake: Lake, window: Sequence[str], options: LinkOptions) -> pa.Ta
     with lake.duckdb() as connection:
         connection.execute("SET threads = 1")  # quarters are the unit of parallel work
         connection.register("events", events)
-        values = [first_day(window[-1]), options.least_score, options.links_per_pair]
+        values = [partitions.days_of(window[-1])[0], options.least_score, options.links_per_pair]
         return connection.sql(query, params=values).to_arrow_table()
-
-
-def first_day(quarter: str) -> date:
-    return date(int(quarter[:4]), 3 * int(quarter[5]) - 2, 1)

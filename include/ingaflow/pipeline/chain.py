@@ -70,7 +70,7 @@ def _window(quarter: str, published: Sequence[str], options: LinkOptions) -> lis
     """The quarters that can hold the earlier pair of a link into this one, itself last."""
     if quarter == UNDATED:
         return [quarter]
-    first = partitions.quarter_of(links.first_day(quarter) - timedelta(options.window_days))
+    first = partitions.quarter_of(partitions.days_of(quarter)[0] - timedelta(options.window_days))
     return [*(each for each in published if first <= each < quarter), quarter]
 
 
