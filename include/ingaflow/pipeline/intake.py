@@ -2,8 +2,9 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -18,12 +19,17 @@ from ingaflow.sources import local
 
 log = logging.getLogger(__name__)
 
-_THREADS = 16
+_GROUP_FILES = 250
+_DISK_THREADS, _NETWORK_THREADS = 4, 16
 _SMALL_BYTES = 16 << 20
 
 
 def take(
-    lake: Lake, inputs: Iterable[str | Path], source: str | None = None, columns: Mapping[str, str] | None = None
+    lake: Lake,
+    inputs: Iterable[str | Path],
+    source: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    jobs: int = 1,
 ) -> int:
     """Store the files in and below the inputs that are new or changed, and count them.
 
@@ -33,29 +39,25 @@ def take(
     if found:
         make_way(lake)
     last = {row["origin"]: row for row in sorted(arrivals.logged(lake), key=lambda row: row["seen_at"])}
-    with RawStore(lake) as store:
-        new: list[Arrival] = []
-        barred: list[Arrival] = []
-        for arrival in found:
-            if row := last.get(arrival.origin):
-                arrival = replace(
-                    arrival, source=source or row["source"], columns=columns or json.loads(row["columns"])
-                )
-                known = (row["stamp"], row["source"], row["facts"], json.loads(row["columns"]))
-                may_pass = (row["refusal"] or "").startswith("unreadable")  # a share that was away, say
-                if (
-                    known == (arrival.stamp, arrival.source, facts_as_json(arrival.facts), arrival.columns)
-                    and not may_pass
-                ):
-                    continue
-            (barred if store.is_forgotten(arrival.source, arrival.origin) else new).append(arrival)
-        if barred:
-            log.warning("%d files, such as %s, are left out: their source was forgotten", len(barred), barred[0].name)
-        track("store", _store(store, new), len(new), "files")
+    store = RawStore(lake)
+    new: list[Arrival] = []
+    barred: list[Arrival] = []
+    for arrival in found:
+        if row := last.get(arrival.origin):
+            arrival = replace(arrival, source=source or row["source"], columns=columns or json.loads(row["columns"]))
+            known = (row["stamp"], row["source"], row["facts"], json.loads(row["columns"]))
+            may_pass = (row["refusal"] or "").startswith("unreadable")  # a share that was away, say
+            if known == (arrival.stamp, arrival.source, facts_as_json(arrival.facts), arrival.columns) and not may_pass:
+                continue
+        (barred if store.is_forgotten(arrival.source, arrival.origin) else new).append(arrival)
+    if barred:
+        log.warning("%d files, such as %s, are left out: their source was forgotten", len(barred), barred[0].name)
+    groups = (new[start : start + _GROUP_FILES] for start in range(0, len(new), _GROUP_FILES))
+    track("store", workers.side_by_side(partial(workers.stream, _store, lake), groups, jobs), len(new), "files")
     return len(new)
 
 
-def _store(store: RawStore, new: Sequence[Arrival]) -> Iterator[int]:
+def _store(lake: Lake, group: Sequence[Arrival]) -> int:
     """Small files go several at a time, since each waits on the disk or the network. Large ones go one by one."""
 
     def add(arrival: Arrival) -> list[int]:
@@ -65,5 +67,7 @@ def _store(store: RawStore, new: Sequence[Arrival]) -> Iterator[int]:
             store.refuse(arrival, refusal.status, refusal.reason)
         return [1]
 
-    for small, files in groupby(new, lambda arrival: local.size(arrival) < _SMALL_BYTES):
-        yield from workers.side_by_side(add, files, _THREADS if small else 1)
+    threads = _DISK_THREADS if lake.is_local else _NETWORK_THREADS
+    with RawStore(lake) as store:
+        runs = groupby(group, lambda arrival: local.size(arrival) < _SMALL_BYTES)
+        return sum(sum(workers.side_by_side(add, files, threads if small else 1)) for small, files in runs)

@@ -33,12 +33,12 @@ def run(
     `settings` are the fields of `Settings`. A `model` becomes the lake's model from now on.
     """
     lake, chosen = Lake(data), Settings.load(**settings)
-    intake.take(lake, [inputs] if isinstance(inputs, str | Path) else inputs, source, columns)
-    if model is not None:
-        select_model(lake, Path(model))
-        log.info("the lake uses the model in %s from now on; `ingaflow select --shipped` undoes that", model)
-    steps = Steps(lake, chosen)
     with workers.released():
+        intake.take(lake, [inputs] if isinstance(inputs, str | Path) else inputs, source, columns, chosen.jobs)
+        if model is not None:
+            select_model(lake, Path(model))
+            log.info("the lake uses the model in %s from now on; `ingaflow select --shipped` undoes that", model)
+        steps = Steps(lake, chosen)
         steps.read()
         steps.extract()  # filters each part as it goes, which spares loading its sentences twice
         published = steps.publish()

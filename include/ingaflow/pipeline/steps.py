@@ -54,7 +54,7 @@ class Steps:
             inbox = [self.lake.path("inbox")]
         try:
             if inbox:
-                intake.take(self.lake, inbox)
+                intake.take(self.lake, inbox, jobs=self.settings.jobs)
         finally:
             if (sources := Sources.from_environment()).configured or codes:
                 since, until = days_of(self.quarter) if self.quarter else (None, None)
