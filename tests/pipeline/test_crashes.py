@@ -10,12 +10,14 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+import duckdb
 import psutil
 import pyarrow.parquet as pq
 import pytest
 
 import ingaflow
 from ingaflow.lake.tables import TABLES
+from ingaflow.pipeline import settle
 from ingaflow.sample import generate
 from tests.pipeline.lakes import cli, command, contents, write
 
@@ -149,3 +151,14 @@ def test_a_disk_that_fills_up(job, tmp_path, kilobytes):
         assert contents(data) == goal
     finally:
         subprocess.run(["umount", "-l", tmp_path], check=True)
+
+
+def test_settling_takes_more_memory_when_the_least_is_not_enough(job, tmp_path, monkeypatch):
+    inbox, start, goal, _ = job
+    data = shutil.copytree(start, tmp_path / "data")
+    monkeypatch.setattr(settle, "MEGABYTES", (1,))
+    with pytest.raises(duckdb.OutOfMemoryException):
+        ingaflow.run(inbox, data)
+    monkeypatch.setattr(settle, "MEGABYTES", (1, 400))
+    ingaflow.run(inbox, data)
+    assert contents(data) == goal

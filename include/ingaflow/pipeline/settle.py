@@ -1,8 +1,10 @@
 """Settles the whole catalogue's copies and corrections, and names the inputs of each quarter."""
 
 import tempfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,6 +17,8 @@ from ingaflow.pipeline.catalogue import Batch, Catalogue
 
 SETTLED = "catalogue/settled"
 _FILES = pa.schema([(name, pa.string()) for name in ("key", "batch", "file_name", "source", "corrects")])
+MEGABYTES = (400, 900, 2500, 8000)  # the first does for 800,000 documents, the second for 4 million
+_Inputs = dict[str, dict[str, object]]  # a `Quarter` for each quarter, as JSON
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def settle(catalogue: Catalogue, files: Collection[StoredFile]) -> Settlement:
     if quarters is None:
         batches = {batch.name: batch for batch in readings.values()}.values()
         table = pa.table(list(map(list, zip(*current, strict=True))), schema=_FILES)
-        quarters = _settle(catalogue, batches, table, file)
+        quarters = _in_least_memory(partial(_settle, catalogue, batches, table, file))
         lake.write_json(f"{SETTLED}/{name}/quarters.json", quarters)
     for other in set(lake.list(SETTLED)) - {name}:
         lake.remove(f"{SETTLED}/{other}/quarters.json")
@@ -56,14 +60,23 @@ def settle(catalogue: Catalogue, files: Collection[StoredFile]) -> Settlement:
     return Settlement(file, {quarter: Quarter(**inputs) for quarter, inputs in quarters.items()})
 
 
-def _settle(
-    catalogue: Catalogue, batches: Collection[Batch], files: pa.Table, out: str
-) -> dict[str, dict[str, object]]:
+def _in_least_memory(work: Callable[[int], _Inputs]) -> _Inputs:
+    """DuckDB fills whatever it is allowed and spills the rest, but a part that grows with the lake cannot spill."""
+    import duckdb
+
+    *tight, most = MEGABYTES
+    for megabytes in tight:
+        with suppress(duckdb.OutOfMemoryException):
+            return work(megabytes)
+    return work(most)
+
+
+def _settle(catalogue: Catalogue, batches: Collection[Batch], files: pa.Table, out: str, megabytes: int) -> _Inputs:
     lake = catalogue.lake
     parts = [part for batch in batches for part in batch.parts]
     terms = [lake.read_parquet(catalogue.file(part.name, "terms")) for part in parts if part.has_pages]
     with lake.duckdb() as connection, tempfile.TemporaryDirectory() as spill:
-        connection.execute("SET memory_limit = '900MB'")
+        connection.execute("SET memory_limit = ?", [f"{megabytes}MB"])
         connection.execute("SET temp_directory = ?", [spill])
         connection.execute("SET threads = ?", [min(catalogue.settings.jobs, 4)])
         paths = [lake.url(catalogue.file(part.name, "documents")) for part in parts]
