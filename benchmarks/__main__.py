@@ -11,19 +11,22 @@ SUITES = {
     "text": pipeline.text,
     "season": pipeline.season,
     "crawl": lambda corpus, scratch: crawl.measure(),
+    "memory": scale.memory,
     "scale": scale.scale,
 }
 NEED_CORPUS = ("start", "pdfs", "text")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Time ingaflow against its baselines.")
-parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)} (default: all but scale)")
+parser.add_argument(
+    "suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)} (default: all but the last two)"
+)
 parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"), help="has tanshin_pdf/ and watchers/")
 parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this folder, and leave the lakes there")
 arguments = parser.parse_args()
 if unknown := set(arguments.suites) - set(SUITES):
     parser.error(f"no such suite: {', '.join(unknown)}")
 logging.disable(logging.WARNING)
-for suite in arguments.suites or list(SUITES)[:-1]:
+for suite in arguments.suites or list(SUITES)[:-2]:
     if suite in NEED_CORPUS and not arguments.corpus.is_dir():
         print(f"{suite}: skipped, since there is no {arguments.corpus}")
         continue

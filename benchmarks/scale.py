@@ -1,11 +1,13 @@
 """The first paper's scale and a tenth of it, stage by stage: generated filings of 1998-2016 and the comments."""
 
 import shutil
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
 from benchmarks import queries
+from benchmarks.pipeline import SEASON
 from benchmarks.timing import INGAFLOW, cost
 from ingaflow.pipeline.workers import run_all
 from ingaflow.sample import generate
@@ -18,12 +20,35 @@ from ingaflow.pipeline.intake import take
 from ingaflow.pipeline.settings import Settings
 from ingaflow.pipeline.steps import Steps
 step, inbox = sys.argv[1:]
-take(Lake(), [inbox]) if step == "store" else getattr(Steps(Lake(), Settings.load()), step)()
+take(Lake(), [inbox], jobs=2) if step == "store" else getattr(Steps(Lake(), Settings.load()), step)()
+"""
+_PEAKS = """
+import resource, sys, ingaflow
+ingaflow.run(*sys.argv[1:], jobs=2)
+print(*(resource.getrusage(who).ru_maxrss >> 10 for who in (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF)))
 """
 
 
 def _generate(folder: Path, count: int, job: int) -> None:
     generate.filings(folder, count, part=slice(job, None, 2))
+
+
+def _season(folder: Path, number: int) -> None:
+    year, quarter = divmod(2014 * 4 + number, 4)
+    generate.filings(folder, 4 * SEASON, year, year, part=slice(quarter, None, 4))
+
+
+def memory(corpus: Path, scratch: Path) -> dict[str, float]:
+    """The peaks of a first run on one season, and on ten in a row."""
+    figures = {}
+    inbox = scratch / "seasons"
+    for new in range(1), range(1, 10):
+        run_all(partial(_season, inbox), new, 2)
+        command = (sys.executable, "-c", _PEAKS, inbox, scratch / f"data-{new.stop}")
+        worker, parent = map(float, subprocess.run(command, check=True, capture_output=True).stdout.split())
+        size = f"{new.stop * SEASON} filings"
+        figures |= {f"{size}: largest worker, MB": worker, f"{size}: their parent, MB": parent}
+    return figures
 
 
 def _megabytes(folder: Path) -> int:
