@@ -179,7 +179,35 @@ def test_what_one_writer_says_unsurely_against_many_needs_all(tmp_path):
     assert len(chain("猛暑", width=None, data=tmp_path)) == 5
 
 
-def test_weather_as_an_effect_scores_lower_unless_nature_is_its_cause(tmp_path):
+def test_weather_as_an_effect_is_below_the_threshold_unless_nature_is_its_cause(tmp_path):
     publish(tmp_path, pair("odd", "2015-01-10", "株安", "暖冬"), pair("sound", "2015-01-10", "エルニーニョ", "暖冬"))
-    rows = chain("暖冬", toward="causes", data=tmp_path)
-    assert list(zip(rows.pair_id, rows.score, strict=True)) == [("sound", 1), ("odd", 0.7)]
+    assert list(chain("暖冬", toward="causes", width=None, data=tmp_path).pair_id) == ["sound"]
+    rows = chain("暖冬", toward="causes", threshold=0, data=tmp_path)
+    assert list(zip(rows.pair_id, rows.score, strict=True)) == [("sound", 1), ("odd", 0.4)]
+
+
+def test_a_price_that_soars_is_not_one_that_was_raised(tmp_path):
+    causes = {"raised": "値上げ", "soared": "価格の高騰", "rose": "値上がり"}
+    publish(tmp_path, *(pair(name, "2015-01-10", cause, "買い控えが広がった") for name, cause in causes.items()))
+    assert steps(chain("値上げ", data=tmp_path)) == [(1, "raised")]
+
+
+def test_a_pair_hangs_from_the_parent_whose_story_more_documents_tell(tmp_path):
+    publish(
+        tmp_path,
+        *(pair(f"told{n}", "2015-01-10", "円安", f"{word}が上がった") for n, word in enumerate(("物価", "生活費"))),
+        pair("next", "2015-03-10", "物価の上昇", "節約志向が強まった"),
+        pair("lone", "2015-02-20", "株安や円安", "物価が上がり、求人が減った"),
+    )
+    rows = chain("円安", width=None, data=tmp_path)
+    assert list(rows[rows.pair_id == "next"].parent_pair_id) == ["told0"]
+
+
+def test_a_walk_does_not_return_to_an_event_by_way_of_a_narrower_one(tmp_path):
+    publish(
+        tmp_path,
+        pair("a", "2015-01-10", "円安", "物価が上がった"),
+        pair("b", "2015-02-10", "物価の上昇", "値上げが続いた"),
+        pair("c", "2015-03-10", "物価高", "節約志向が強まった"),
+    )
+    assert sorted(steps(chain(pair="a", window_weeks=5, data=tmp_path))) == [(1, "b")]

@@ -47,6 +47,11 @@ def test_paraphrases_are_one_event(wordings):
         ("緊急事態宣言", "緊急事態宣言や時短営業の全面解除"),
         ("不透明感の高まり", "不透明感が薄れた"),
         ("感染者の増加", "感染者の減少"),
+        ("値上げ", "価格の高騰"),
+        ("消費増税", "酒税の増税"),
+        ("物流費の上昇", "バス運賃の上昇"),
+        ("住宅の需要が増加", "非住宅の需要が増加"),
+        ("家計の支出が増えた", "個人消費が増えた"),
     ],
 )
 def test_another_thing_direction_place_or_phase_is_another_event(one, other):
@@ -76,6 +81,20 @@ def test_a_reason_and_a_concession_are_not_what_a_span_says():
 def test_what_was_absorbed_is_an_aside_unless_it_could_not_be():
     assert labels("原料高を合理化で吸収し", "aside") == ["原材料価格↑"]
     assert labels("原料高を吸収できず", "aside") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "event"),
+    [
+        ("景気を良くする政策がない", "景気回復"),
+        ("コロナ関連の報道が減った", "新型コロナ"),
+        ("台風による休業がない", "台風"),
+        ("駆け込み需要の反動が収まった", "駆け込み需要 (rebound)"),
+        ("観光客が増えても対応できない", "観光客↑"),
+    ],
+)
+def test_an_event_that_a_span_leaves_open_is_an_aside(text, event):
+    assert labels(text, "aside") == [event]
 
 
 def test_figures_do_not_change_an_event():
@@ -108,6 +127,10 @@ def test_every_compound_of_the_word_lists_can_be_reached():
         ("輸出の回復は不透明だ", "輸出が回復しない"),
         ("輸出の回復には時間がかかる", "輸出が回復しない"),
         ("円高や株安は起きていない", "円高は起きず、株安も起きない"),
+        ("輸出は円高の影響を受けていない", "円高の影響はない"),
+        ("輸出は伸びるのではないか", "輸出の増加"),
+        ("輸出は前年に比べ、減った", "輸出の減少"),
+        ("物価高はピークを過ぎた", "物価高の一服"),
         ("輸出も設備投資も減った", "輸出の減少と設備投資の減少"),
         ("原油や資源価格の低迷", "原油安と資源価格の下落"),
     ],

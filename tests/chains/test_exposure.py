@@ -73,6 +73,38 @@ def test_last_years_event_counts_only_while_it_still_acts(tmp_path, event, span,
     assert found == ([("1001", span[0])] if counts else [])
 
 
+@pytest.mark.parametrize(
+    ("event", "span"),
+    [
+        ("土地の売却", "-土地の売却益が前期と比べ、3億円減ったことにより、"),
+        ("構造改革", "+構造改革費用の減少により、"),
+        ("地震", "+地震に伴う特別損失が減ったことから、"),
+        ("事業の売却", "+前期は菓子事業の事業譲渡損があったことから、"),
+        ("豪雨", "+前期において、豪雨で工場を閉じたことに伴う損失を計上していたため、"),
+        ("工場の移転", "+工場の移転に伴う費用がなくなり、"),
+    ],
+)
+def test_a_gain_or_a_cost_that_shrank_or_did_not_recur_is_a_rebound(tmp_path, event, span):
+    said = factors("a", "2016-08-01", "1001", span, RESULT)
+    assert signs(tmp_path, event, said) == []
+    assert signs(tmp_path, f"{event}の反動", said) == [("1001", span[0])]
+
+
+@pytest.mark.parametrize(
+    ("event", "span"),
+    [
+        ("土地の売却", "+土地の売却益を計上したことにより、"),
+        ("構造改革", "+構造改革により固定費が減り、"),
+        ("原油安", "+原油安に伴う燃料費の減少により、"),
+        ("円高", "-円高による為替差益の減少により、"),
+        ("広告宣伝費の減少", "+広告宣伝費が減り、"),
+        ("企業買収", "+前期に買収した会社の利益貢献があったため、"),
+    ],
+)
+def test_a_gain_or_a_cost_that_the_event_itself_changes_is_no_rebound(tmp_path, event, span):
+    assert signs(tmp_path, event, factors("a", "2016-08-01", "1001", span, RESULT)) == [("1001", span[0])]
+
+
 def test_a_rebound_does_not_reach_back_to_another_factor(tmp_path):
     both = factors("a", "2016-08-01", "1001", "-円高に加え、猛暑の反動により、", RESULT)
     assert signs(tmp_path, "円高", both) == [("1001", "-")]
@@ -99,6 +131,8 @@ def test_only_what_is_said_of_the_companys_own_results_counts(tmp_path):
         pair("firms", "2015-05-01", "円安", "企業の投資が増え、堅調に推移しました", "1004", sign="+"),
         pair("books", "2015-05-01", "円安", "利益剰余金が増加しました", "1003", sign="+", section="financial_position"),
         pair("news", "2015-05-01", "円安", "売上が増えた", sign="+"),
+        pair("effort", "2015-05-01", "円安", "収益の向上に努めました", "1005", sign="+"),
+        factors("others", "2015-05-01", "1006", "+円安により、製造企業の業績は上向きました。"),
     ) == [("1001", "+")]
 
 
@@ -147,6 +181,13 @@ def test_a_company_one_link_away_comes_with_the_sentence_that_links_it(tmp_path)
     rows = exposure("猛暑", data=tmp_path)
     assert rows[["company_code", "sign", "link", "via"]].to_numpy().tolist() == [["1002", "-", "indirect", bridge[0]]]
     assert exposure("猛暑", direct=True, data=tmp_path).empty
+
+
+def test_a_company_that_gives_a_reason_of_the_other_sign_is_not_one_link_away(tmp_path):
+    bridge = pair("bridge", "2015-08-20", "原油高", "運賃が上がった")
+    explained = factors("a", "2015-11-01", "1001", "-受注の増加に伴い物流費が増え、", RESULT)
+    plain = factors("b", "2015-11-01", "1002", "-物流費が増え、", RESULT)
+    assert signs(tmp_path, "原油高", bridge, explained, plain) == [("1002", "-")]
 
 
 def test_one_reason_among_many_is_no_link(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 from ingaflow.chains.options import LinkOptions
 from ingaflow.errors import IngaflowError
 from ingaflow.lake import partitions
+from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import CHAIN_LINKS, EVENTS
 from ingaflow.pipeline.chain import link
 from tests.chains.lakes import STORY, pair, publish
@@ -38,6 +39,43 @@ def test_opposites_and_other_places_do_not_link(tmp_path):
         pair("home", "2015-02-10", "景気の減速", "求人が減った"),
         pair("same", "2015-02-10", "中国経済の減速", "輸出が減った"),
     ) == [("a", "same")]
+
+
+def test_an_effect_links_to_a_broader_cause_but_not_to_a_sibling_or_a_narrower_one(tmp_path):
+    assert linked(
+        tmp_path,
+        pair("freight", "2015-01-10", "人手不足", "運賃が上がった"),
+        pair("costs", "2015-01-10", "円安", "経費が増えた"),
+        pair("broader", "2015-02-10", "コストの増加", "設備投資が減った"),
+        pair("opposite", "2015-02-10", "コストの減少", "設備投資が増えた"),
+        pair("sibling", "2015-02-10", "人件費の上昇", "求人が減った"),
+    ) == [("costs", "broader"), ("freight", "broader")]
+
+
+def test_a_companys_own_cost_is_no_broader_event_for_others(tmp_path):
+    own = pair("own", "2015-01-10", "増員", "人件費が増加しました", "1001")
+    assert not linked(tmp_path, own, pair("news", "2015-02-10", "コストの増加", "設備投資が減った"))
+
+
+@pytest.mark.parametrize(
+    ("cause", "effect", "columns", "links_on"),
+    [
+        ("電気代の値上げ", "感染者が減った", {}, False),
+        ("ワクチン接種", "感染者が減った", {}, True),
+        ("給料は増えず", "家賃や物価は上がった", {"clue": None}, False),
+        ("燃料費が増え", "家賃や物価は上がった", {"clue": None}, True),
+        ("株高", "個人消費は横ばいだった", {}, False),
+    ],
+)
+def test_a_list_a_contrast_or_no_change_is_no_effect(tmp_path, cause, effect, columns, links_on):
+    later = pair("b", "2015-02-10", effect, "求人が増えた")
+    text, table, (row,) = pair("a", "2015-01-10", cause, effect)
+    assert bool(linked(tmp_path, (text, table, [row | columns]), later)) == links_on
+
+
+def test_last_years_event_links_to_nothing(tmp_path):
+    earlier = pair("a", "2015-01-10", "金融緩和", "円安が進んだ")
+    assert not linked(tmp_path, earlier, pair("b", "2015-06-10", "昨年の円安", "輸出が増えた"))
 
 
 def test_a_link_is_strictly_later_and_within_the_window(tmp_path):
@@ -113,13 +151,20 @@ def test_a_run_with_nothing_stale_loads_no_heavy_library(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True) == "[] set()\n"
 
 
-def test_the_documented_recursive_query_walks_the_links(tmp_path):
-    lake = publish(tmp_path, *STORY)
-    link(lake)
+def documented_walk(lake):
     (query,) = re.findall("```sql\n(.*?)```", (Path(__file__).parents[2] / "docs/chains.md").read_text(), re.DOTALL)
     with partitions.connect(lake) as connection:
-        rows = connection.sql(query).to_arrow_table().to_pylist()
-    assert [(row["depth"], row["pair_id"]) for row in rows] == [(0, "thrift"), (1, "prices"), (2, "yen")]
+        return [(row["depth"], row["pair_id"]) for row in connection.sql(query).to_arrow_table().to_pylist()]
+
+
+def test_the_documented_recursive_query_walks_the_links(tmp_path):
+    lake = publish(tmp_path, *STORY, pair("easing", "2014-11-10", "金融緩和", "円安が進んだ"))
+    link(lake)
+    assert documented_walk(lake) == [(0, "prices"), (1, "yen"), (2, "easing")]
+
+
+def test_the_documented_recursive_query_has_an_answer_in_the_sample(sample_lake):
+    assert {0, 1, 2} <= {depth for depth, _ in documented_walk(Lake(sample_lake))}
 
 
 def test_options_come_from_the_environment_and_bad_ones_are_named(monkeypatch):

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from ingaflow.chains.events import UNLISTED, Event, moved, scope_of, settled
+from ingaflow.chains.events import Event, moved, scope_of, settled
 from ingaflow.chains.items import items, without_figures
-from ingaflow.chains.vocabulary import Item, Words, vocabulary
+from ingaflow.chains.nouns import ASKED_PRICE, PRICE, completed, narrows
+from ingaflow.chains.vocabulary import Item, Words
 
 MOST_CHARACTERS = 1000
 _HOME = "日本"
-_FACETS = ("価格", "コスト", "需要", "売上", "市場")
 _ON, _END = Item("move", (), "on"), Item("stop")
 
 
@@ -127,6 +127,8 @@ class _Reader:
         _mark(self.last, "aside" if item.kind else "part")
         if self.last and self.touching:  # 自粛要請の解除
             self.sources = self.last
+        if self.phrase[-1:] == ("非",):  # 非住宅 is no kind of 住宅
+            self.phrase, item = self.phrase[:-1], Item("word", ("非" + "".join(item.words),))
         self.phrase, self.last = self.phrase + item.words, []
 
     def _event(self, item: Item) -> None:
@@ -136,6 +138,7 @@ class _Reader:
             return
         if self.touching:  # 増税後の買い控え
             _mark(self.last, "reason")
+            self.sources = self.last or self.sources
         event, self.phrase = settled(self.phrase + item.words, item.kind), ()
         if event.words[-1] == "円":  # 為替が円安に
             self.held, self.topic = ([] if each == [("為替",)] else each for each in (self.held, self.topic))
@@ -145,6 +148,7 @@ class _Reader:
     def _move(self, item: Item, following: Item) -> None:
         for event in self.origins if item.kind == "back" else self.sources if item.kind in ("end", "eased") else ():
             event.change("end")
+        _mark(self._unsaid(item.kind), "aside")
         if self.phrase or (not self.last and (self.held or self.oblique or self.listed)):
             self._close(item)
         elif self.last:
@@ -159,9 +163,19 @@ class _Reader:
                             source.change("end")
         elif following.role in ("relative", "word"):
             # 旺盛な需要 says that demand is up, but 安い商品 does not say that prices fell.
-            self.leading = self.leading if item.kind == "on" or item.words == ("価格",) else item
+            self.leading = self.leading if item.kind == "on" or item.words in (PRICE, ASKED_PRICE) else item
         elif item.kind != "on":
             self._close(item)
+
+    def _unsaid(self, kind: str) -> list[Event]:
+        """The events of which a movement leaves it open whether they go on."""
+        clause = self.events[self.clause :]
+        if kind in ("end", "eased", "absent") and not (self.phrase or self.held or self.last):  # 反動が収まる
+            return [event for event in clause if event.phase == "rebound" or event.role == "part"]
+        if kind == "absent":  # 消費を促す策がない, 感染による休業がない
+            reasons = [event for event in self.sources if event.role == "reason"]
+            return reasons + [event for event in clause if event.role == "part"]
+        return [event for event in self.sources if kind == "down" and event.role == "part"]  # 猛暑関連の需要が減る
 
     def _particle(self, role: str, also: bool = False) -> None:
         if self.leading and self.phrase and role in ("oblique", "by"):
@@ -195,7 +209,7 @@ class _Reader:
             return
         if self.phrase:
             self.listed.append(self.phrase)
-        self.siblings = self.siblings + [event for event in self.last if event.role == "main"]
+        self.siblings = self.siblings + [event for event in self.last if event.role in ("main", "influence")]
         self.sources = self.sources + self.last  # 行動制限やマスク着用の緩和 may end both
         self.phrase, self.last = (), []
 
@@ -250,18 +264,10 @@ class _Reader:
         self.held, self.phrase, self.listed, self.leading, self.last = [], (), [], None, []
         if not phrases:
             phrases, self.topic_is_used = self.topic or [()], True
-        elif len(self.topic) == 1 and not self.topic_is_used and _narrows(self.topic[0], phrases[-1]):
+        elif len(self.topic) == 1 and not self.topic_is_used and narrows(self.topic[0], phrases[-1]):
             phrases, self.topic_is_used = [self.topic[0] + words for words in phrases], True
-        # 食品やエネルギーの価格 is two prices.
-        facet = phrases[-1][-1:] if len(phrases[-1]) > 1 and phrases[-1][-1] in _FACETS else ()
-        priced = bool(phrases[-1]) and phrases[-1][-1].endswith("価格")  # 原油や資源価格
-        for words in phrases:
-            if priced and words and words[-1] in vocabulary().commodities:
-                words += ("価格",)
-            elif scope_of(words) in UNLISTED:
-                words += facet or move.words
-            if words:
-                self.last += self._add(moved(("販売価格",) if words == move.words == ("価格",) else words, move.kind))
+        for words in completed(phrases, move.words):
+            self.last += self._add(moved(words, move.kind))
         self.touching, self.places = True, ()
 
     def _name_phrases(self, role: str) -> None:
@@ -278,11 +284,6 @@ class _Reader:
         made = [replace(event, place=place) for place in _spread(places)] if places else [event]
         self.events += made
         return made
-
-
-def _narrows(topic: Words, words: Words) -> bool:
-    """飲料は需要が伸び is about 飲料; 利益は原材料価格が上がり is not about 利益."""
-    return scope_of(topic) not in ("result", "sales") and scope_of(settled(words, "").words) not in ("public", "world")
 
 
 def _mark(events: list[Event], role: str) -> None:

@@ -1,11 +1,14 @@
 """An event: which thing, moving which way, and where."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ingaflow.chains.vocabulary import Words, vocabulary
+from ingaflow.japanese.tokens import tokenize
 
 RISES, FALLS = ("up", "rise", "good", "better", "back"), ("down", "fall", "bad", "worse")
 UNLISTED = ("plain", "generic", "vague", "act")  # scopes that say nothing of whom a thing concerns
+BOOKINGS = ("益", "損", "利益", "損失", "コスト", "特需")  # what an act or a mishap leaves in the accounts
 _COSTS = ("コスト", "販管費", "失業", "損失", "人件費", "物流費", "仕入価格")
 _GAINS = ("売上", "受注", "利益", "需要", "来客数")
 _HARMS = ("部品不足", "半導体不足", "原材料不足", "供給網", "価格競争", "競争", "在庫調整")
@@ -87,6 +90,13 @@ class Event:
 def scope_of(words: Words) -> str:
     """The thing's scope in the word lists; `plain` when it has none."""
     return vocabulary().scopes.get(words[-1], "plain") if words else "plain"
+
+
+@lru_cache(maxsize=50_000)
+def is_act(word: str) -> bool:
+    """Whether a noun names something done, so that 工場の閉鎖 is an event although nothing moves."""
+    kind = scope_of((word,))
+    return kind == "act" or (kind == "plain" and tokenize(word)[-1].pos3.startswith("サ変"))
 
 
 def moved(words: Words, kind: str) -> Event:

@@ -9,7 +9,7 @@ from ingaflow.japanese.tokens import Token, tokenize
 _FIGURES = re.compile(r"\([^()]*\)|[△▲]?(?:\d[\d,.]*[十百千万億兆]*)+(?:円|%|ポイント|ドル|倍|割)|[「」『』\s]")
 _PREDICATES = ("動詞", "形容詞", "助動詞")
 _NOUNS = ("word", "event", "place")
-_LINKING = ("skip", "because", "owing", "by", "and", "centre", "if")  # に伴う ends like a predicate, and is none
+_LINKING = ("skip", "because", "owing", "by", "and", "centre", "if", "than")  # に伴う only ends like a predicate
 _BYGONE = ("ていた", "だった", "であった", "かった")  # 猛暑で好調だった飲料 is about another time
 _PARTICLES = {
     "は": Item("topic"),
@@ -123,7 +123,7 @@ def _negate(found: list[Item]) -> None:
             if item.kind != "on":
                 break
         elif item.role == "offset":  # 原料高を吸収できず
-            del found[position:]
+            found[position:] = [_ON]
             return
         elif item.role not in ("topic", "case", "oblique", "by", "expected", "and", "influence"):
             break

@@ -24,11 +24,11 @@ def best_links(lake: Lake, window: Sequence[str], options: LinkOptions) -> pa.Ta
     quarters = [partitions.read(lake, EVENTS, quarter, _COLUMNS) for quarter in window]
     events = pa.concat_tables(rows.filter(rows["scope"].is_valid()) for rows in quarters)
     query = f"""
-        WITH causes AS ({linkable("cause")} AND NOT is_repeat AND published_on >= ?),
+        WITH causes AS ({linkable("cause", "NOT is_repeat AND published_on >= ?")}),
         effects AS (
             SELECT {IDENTITY}, other_event,
                    min((-weight, pair_id)) AS best
-            FROM ({linkable("effect")} AND NOT is_repeat) GROUP BY ALL
+            FROM ({linkable("effect", "NOT is_repeat")}) GROUP BY ALL
         ),
         wanted AS (SELECT DISTINCT {IDENTITY} FROM causes),
         stories AS (

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -14,10 +13,10 @@ import pyarrow.compute as pc
 import xxhash
 
 from ingaflow.chains.clauses import read_events
-from ingaflow.chains.credit import credited, events_of_span
-from ingaflow.chains.events import UNLISTED, Event, scope_of
+from ingaflow.chains.credit import credited, events_of_span, stated_reasons
+from ingaflow.chains.events import UNLISTED, Event, is_act, scope_of
 from ingaflow.chains.items import without_figures
-from ingaflow.japanese.tokens import tokenize
+from ingaflow.chains.vocabulary import vocabulary
 from ingaflow.lake import partitions
 from ingaflow.lake.fingerprints import code_version, fingerprint
 from ingaflow.lake.store import Lake
@@ -28,23 +27,24 @@ _CARRIED = ("is_repeat", "company_code", "company_name", "published_on", "fiscal
 _SHARED = ("document_id", "sentence_id", "sign", "kind", "section", *_CARRIED)
 _BOOKS = ("financial_position", "cash_flow")
 _MOODS = ("景気", "先行き")
-_GIVENS = ("猛暑", "冷夏", "暖冬", "寒波", "気温", "好天", "天候不順", "災害", "ウクライナ情勢", "中東情勢")
-_THEIR_CAUSES = (*_GIVENS, "エルニーニョ", "温暖化")
 _RESULTS = ("売上", "受注", "利益", "業績", "収入")
 _THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
 _ON_THE_ECONOMY = re.compile("[^、]{0,25}(経済|景気)(情勢|環境)?(は|では|に(つ|お)[いき](て|まして)は)")
+_ENDS_ON_OTHERS = re.compile("(景気(の回復|の悪化)?|経済|企業の?(業績|収益))[はがも][^、]*$")
+_EFFORT = re.compile("(取り?組み|努め|図り|推進し|注力し)[ぁ-ん]*$")
 _OTHER_FIRMS = re.compile("企業(の|収益|業績)|輸出入|雇用")
 _OWN_COST = re.compile("(?<!消)費|コスト|原価|値上げ")
 _FORECAST = re.compile(
     r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
 )
+_READERS = ("vocabulary", "items", "events", "nouns", "clauses", "credit", "mentions")
 _BATCH = 20_000
 
 
 def current_fingerprint(lake: Lake, quarter: str) -> str:
     """`<rows>-<code>`: names for the published rows that a quarter's events are read from, and for the reader."""
     rows = fingerprint(*(partitions.stored_fingerprint(lake, table, quarter) for table in (CAUSAL_PAIRS, FACTOR_SPANS)))
-    readers = (f"chains/{name}.py" for name in ("vocabulary", "items", "events", "clauses", "credit", "mentions"))
+    readers = (f"chains/{name}.py" for name in _READERS)
     return f"{rows}-{code_version('japanese/tokens.py', 'chains/words', *readers)}"
 
 
@@ -96,9 +96,7 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
         return
     subject = pair["subject"] or ""
     outcome = subject + pair["effect"]
-    causes = [event for event in read_events(pair["cause"]) if event.words and event.role != "aside"]
-    if len(places := {event.place for event in read_events(subject)} - {""}) == 1:  # 米国では、雇用の改善により
-        causes = [e if e.place or e.scope == "world" else replace(e, place=min(places)) for e in causes]
+    causes = _placed(read_events(pair["cause"]), subject)
     effects = [event for event in read_events(outcome) if event.words and event.role == "main"]
     basis = _basis(pair, pair["modality"] == "outlook")
     in_filing = pair["kind"] != "news" or pair["company"] is not None
@@ -118,7 +116,6 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
     # Filings reword one another's lines on the economy, but each news writer is a witness.
     speaker = ("" if general else pair["company"] or "") if in_filing else without_figures(pair["cause"] + outcome)
     claim = xxhash.xxh64_intdigest(repr((sorted(said), sorted(sides["effect"]), quarter, speaker)).encode()) >> 1
-    natural = any(event.words[-1] in _THEIR_CAUSES for event in causes)
     for side, other in (("cause", "effect"), ("effect", "cause")):
         opposite = list(sides[other].values())
         about = {
@@ -129,33 +126,52 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
         }
         for event, scope in sides[side].values():
             forecast = side == "effect" and basis != "reported"
-            # The economy seldom brings about weather or war: such a pair has usually joined two items of a list.
-            odd = side == "effect" and event.words[-1] in _GIVENS and not natural
-            weight = _certainty(pair, side, forecast) * (0.7 if odd else 1)
+            odd = side == "effect" and _is_only_listed(pair, event, causes)
+            weight = _certainty(pair, side, forecast) * (0.4 if odd else 1)
             yield _row(pair, event, side, basis, weight) | about | {"scope": scope}
     contrary = "down" if pair["sign"] == "+" else "up"
-    is_own = own_affairs and not _OTHER_FIRMS.search(outcome)
+    is_own = own_affairs and not (_OTHER_FIRMS.search(outcome) or _EFFORT.search(outcome))
     on_results = is_own and any(e.words[-1] in _RESULTS and e.direction != contrary for e in effects)
     # A cause that is the whole previous sentence has clauses of both signs, and its own factor spans.
     if pair["company"] and pair["sign"] and on_results and not has_factors and pair["pattern"] != "E":
-        yield from _factors(pair, f"{pair['cause']}により{outcome}", causes, basis)
+        yield from _factors(
+            pair, f"{pair['cause']}により{outcome}", _placed(events_of_span(pair["cause"]), subject), basis
+        )
+
+
+def _placed(causes: Iterable[Event], subject: str) -> list[Event]:
+    """The events that a cause asserts, in the subject's place: 米国では、雇用の改善により."""
+    events = [event for event in causes if event.words and event.role != "aside"]
+    if len(places := {event.place for event in read_events(subject)} - {""}) != 1:
+        return events
+    return [event if event.place or event.scope == "world" else replace(event, place=min(places)) for event in events]
+
+
+def _is_only_listed(pair: Row, effect: Event, causes: Sequence[Event]) -> bool:
+    """Whether a pair has probably joined two items of a list, or two halves of a contrast."""
+    if possible := vocabulary().sources.get(effect.words[-1]):  # a price rise does not end an epidemic
+        return not any(cause.words[-1] in possible for cause in causes)
+    return not pair["clue"] and any(  # 給料は増えず、物価は上がる
+        cause.phase == "absent" and not effect.phase and cause.direction == effect.direction for cause in causes
+    )
 
 
 def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
     """The factors of one sentence. Its last words say whether it is a forecast."""
     basis = _basis(spans[0], bool(_FORECAST.search(spans[-1]["text"])))
-    for span in () if _ON_THE_ECONOMY.match(spans[0]["text"]) else spans:
+    has_result = any(span["label"] == "result" for span in spans)
+    if _ON_THE_ECONOMY.match(spans[0]["text"]) or (not has_result and _ENDS_ON_OTHERS.search(spans[-1]["text"])):
+        return
+    for span in spans:
         if span["company"] and span["label"] != "result" and span["sign"] and span["section"] not in _BOOKS:
             yield from _factors(span, span["text"], events_of_span(span["text"]), basis)
 
 
 def _factors(source: Row, text: str, events: Sequence[Event], basis: str) -> Iterator[Row]:
-    reason = ""
+    reasons = stated_reasons(events)
     for event in credited(text, events, source["sign"]):
-        about = {"sign": source["sign"], "other_event": reason, "scope": _scope(event, source, True, False)}
-        yield _row(source, event, "factor", basis) | about
-        if event.role != "main" and event.is_whole:
-            reason = event.label
+        about = {"sign": source["sign"], "other_event": reasons[event.label]}
+        yield _row(source, event, "factor", basis) | about | {"scope": _scope(event, source, True, False)}
 
 
 def _basis(source: Row, forecast: bool) -> str:
@@ -197,11 +213,13 @@ def _scope(event: Event, pair: Row, own_affairs: bool, is_effect: bool, own_cost
     """Whether anyone can mean the same event, or only the same company, or nobody: 増収 alone says too little."""
     kind = event.scope
     narrowed = any(scope_of((word,)) != "vague" for word in event.words[:-1])
-    if kind in ("result", "vague", "generic") or event.phase == "before":
+    if kind in ("result", "vague", "generic") or event.direction == "flat":
+        return None
+    if event.phase == "before" or (event.past and not event.phase):  # 昨年の猛暑 is named to compare with
         return None
     if not narrowed and kind in ("sales", "market"):
         return None
-    if not event.is_whole and not (narrowed and _is_act(event.words[-1])):
+    if not event.is_whole and not (narrowed and is_act(event.words[-1])):
         return None
     if kind == "world":
         return "public"
@@ -214,13 +232,6 @@ def _scope(event: Event, pair: Row, own_affairs: bool, is_effect: bool, own_cost
     else:
         internal = own_affairs or kind == "house" or not narrowed
     return "public" if not (internal or event.own) else "company" if pair["company"] else None
-
-
-@lru_cache(maxsize=50_000)
-def _is_act(word: str) -> bool:
-    """Whether a noun names something done, so that 工場の閉鎖 is an event although nothing moves."""
-    kind = scope_of((word,))
-    return kind == "act" or (kind == "plain" and tokenize(word)[-1].pos3.startswith("サ変"))
 
 
 def _main(side: Sequence[tuple[Event, str | None]]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ class Vocabulary:
     rewrites: dict[tuple[Words, str], tuple[Words, str]] = field(default_factory=dict)
     labels: dict[tuple[Words, str], str] = field(default_factory=dict)
     occurrences: set[str] = field(default_factory=set)  # things that happen, and have no direction
+    broader: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # インバウンド↑ is a kind of 観光客↑
+    sources: dict[str, Words] = field(default_factory=dict)  # all that can bring about weather, war and the like
 
 
 def _rows(name: str) -> Iterator[list[str]]:
@@ -65,6 +68,12 @@ def _add_events(known: Vocabulary) -> None:
                 known.items[variant] = Item("event", words, direction)
 
 
+def _add_kinds(known: Vocabulary) -> None:
+    for name, directions, kinds in _rows("kinds"):
+        for kind in product(kinds.split(), directions.split()):
+            known.broader.setdefault(kind, []).append(name)
+
+
 @cache
 def vocabulary() -> Vocabulary:
     known = Vocabulary()
@@ -76,6 +85,9 @@ def vocabulary() -> Vocabulary:
         known.items.update(dict.fromkeys([name, *"".join(variants).split()], Item("place", (name,))))
     _add_things(known)
     _add_events(known)
+    _add_kinds(known)
+    for names, others in _rows("givens"):
+        known.sources |= dict.fromkeys(names.split(), (*names.split(), *others.split()))
     priced = {words[0]: name[-1] for words, name in known.compounds.items() if words[1:] == ("価格",)}
     known.commodities = {word for word in priced if known.scopes.get(word, "plain") == "plain"}
     known.burdens = {*priced.values(), "円", "競争", "価格競争", "消費税", "関税", "金利", "コスト"}

@@ -1,14 +1,15 @@
 """Rounds of links away from a start. Each pair is reached once and dates only move one way, so there is no cycle."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import pyarrow as pa
 
-from ingaflow.chains.matching import IDENTITY, closeness, linkable, named_by, same_event
+from ingaflow.chains.matching import BROADER, IDENTITY, closeness, linkable, same_event
 from ingaflow.chains.options import LinkOptions
+from ingaflow.chains.phrases import phrase_of
 from ingaflow.errors import IngaflowError
 from ingaflow.lake.partitions import quarter_of
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 MOST_LINKS = 200_000
 _STRAY_RATIO = 20  # a story with this many times less support than its event's best is a stray
 _WITNESSES = 3  # unless this many documents tell it
+# One misread pair can be the parent of hundreds, so one whose story no other document tells counts this much less.
+_ALONE = 0.3
 
 
 class Node(NamedTuple):
@@ -124,20 +127,25 @@ class SameEvent:
         """A phrase has no date, so its latest episode comes first; toward effects, from that episode's start."""
         bounds = self.bounds
         rows = f"side = '{bounds.near}' AND NOT is_repeat AND {between(bounds.first, bounds.last)}"
-        named, values = named_by(text, rows, broader=True)
+        phrase = phrase_of(text, broader=True)
+        named = f"""
+            SELECT *, {phrase.fit} AS fit, round(weight * fit, 3) AS score FROM events WHERE {rows} AND {phrase.things}
+        """
         found = f"""
             SELECT pair_id, published_on, document_id, sentence_id, event, other_event, leads_on, claim, score,
-                   is_broader, NULL::VARCHAR AS parent_id, []::VARCHAR[] AS path,
+                   fit = {BROADER} AS is_broader, NULL::VARCHAR AS parent_id, []::VARCHAR[] AS path, 1 AS trust,
                    (max(published_on) OVER () - published_on) // {bounds.options.window_days:d} AS age
-            FROM ({named}) WHERE score >= ? AND other_event <> event
+            FROM ({named}) WHERE score >= $least AND other_event <> event
         """
-        return self._choose(found, [*values, bounds.options.least_score], limit)
+        return self._choose(found, phrase.values, limit)
 
     def step(self, frontier: Sequence[Node], seen: Sequence[Node], limit: int) -> list[Node]:
         bounds = self.bounds
         paths = pa.array([node.path for node in frontier], pa.list_(pa.string()))
         ids, days = [node.pair_id for node in frontier], [node.published_on for node in frontier]
-        self.connection.register("frontier", pa.table({"pair_id": ids, "path": paths, "rank": range(len(ids))}))
+        trust = [1 - _ALONE / (node.support or 1) for node in frontier]
+        ends = {"pair_id": ids, "path": paths, "trust": trust, "rank": range(len(ids))}
+        self.connection.register("frontier", pa.table(ends))
         claims = pa.array([node.claim for node in seen], pa.int64())
         passed = {"pair_id": [node.pair_id for node in seen], "claim": claims}
         sentences = pa.array([node.sentence_id for node in seen], pa.string())
@@ -148,29 +156,30 @@ class SameEvent:
         here = _quarters_of((day, day) for day in days)
         found = f"""
             WITH parents AS (
-                FROM ({linkable(bounds.far)} AND {here}) JOIN frontier USING (pair_id)
+                FROM ({linkable(bounds.far, here)}) JOIN frontier USING (pair_id)
                 WHERE NOT list_contains(path, event)
-                QUALIFY row_number() OVER (PARTITION BY {IDENTITY} ORDER BY -weight, rank) = 1
+                QUALIFY row_number() OVER (PARTITION BY {IDENTITY} ORDER BY -weight * trust, rank) = 1
             ),
             candidates AS (
-                FROM ({linkable(bounds.near)} AND NOT is_repeat AND {reach})
+                FROM ({linkable(bounds.near, f"NOT is_repeat AND {reach}")})
                 ANTI JOIN seen r USING (pair_id) ANTI JOIN seen s USING ({self._unit}) ANTI JOIN seen t USING (claim)
             )
             SELECT n.pair_id, n.published_on, n.document_id, n.sentence_id, n.event, n.other_event, n.leads_on, n.claim,
                    round(p.weight * n.weight * {closeness(*sides)}, 3) AS score,
-                   p.pair_id AS parent_id, list_append(p.path, p.event) AS path, 0 AS age, false AS is_broader
+                   p.pair_id AS parent_id, list_append(p.path, p.event) AS path, p.trust,
+                   0 AS age, false AS is_broader
             FROM parents p JOIN candidates n ON {same_event(*sides, bounds.options)}
-            WHERE score >= ? AND n.other_event <> p.event AND NOT list_contains(p.path, n.other_event)
+            WHERE score >= $least AND n.other_event <> p.event AND NOT list_has_any(p.path, [n.event, n.other_event])
               AND (n.other_event <> p.other_event OR n.other_event = '')
         """
-        return self._choose(found, [bounds.options.least_score], limit)
+        return self._choose(found, {}, limit)
 
     @property
     def _unit(self) -> str:
         """What a walk reaches once."""
         return "sentence_id" if self.selective else "pair_id"
 
-    def _choose(self, found: str, values: list[object], limit: int) -> list[Node]:
+    def _choose(self, found: str, values: Mapping[str, object], limit: int) -> list[Node]:
         """Each pair by its best link, one pair for each claim, and one of each story before a second of any.
 
         A story is an event and what follows from it, or leads to it. Those that more documents tell come first,
@@ -183,7 +192,7 @@ class SameEvent:
         doubtful = "support = 1 AND (most >= 4 AND score < 0.9 OR most >= 2 AND score < 0.75)"
         query = f"""
             WITH best AS (
-                SELECT unnest(arg_min(f, (is_broader, -score, pair_id, parent_id, event, path)))
+                SELECT unnest(arg_min(f, (is_broader, -score * trust, pair_id, parent_id, event, path)))
                 FROM ({found}) f GROUP BY {self._unit}
             ),
             support AS (
@@ -203,5 +212,5 @@ class SameEvent:
                      support * if(leads_on, 3, 1) / sqrt(standing) DESC, {order}
             LIMIT {limit:d}
         """
-        rows = self.connection.execute(query, values).fetchall()
+        rows = self.connection.execute(query, {**values, "least": self.bounds.options.least_score}).fetchall()
         return [Node._make((*row[:-1], (*row[-1], row[4]), 0)) for row in rows]
