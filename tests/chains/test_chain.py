@@ -211,3 +211,32 @@ def test_a_walk_does_not_return_to_an_event_by_way_of_a_narrower_one(tmp_path):
         pair("c", "2015-03-10", "物価高", "節約志向が強まった"),
     )
     assert sorted(steps(chain(pair="a", window_weeks=5, data=tmp_path))) == [(1, "b")]
+
+
+def test_a_phrase_finds_its_kinds_and_toward_effects_what_it_is_a_kind_of(tmp_path):
+    publish(
+        tmp_path,
+        pair("costs", "2015-01-10", "コストの増加", "設備投資が減った"),
+        pair("freight", "2015-01-10", "運賃の上昇", "求人が減った"),
+        pair("why", "2015-01-10", "円安", "経費が増えた"),
+    )
+    assert steps(chain("物流費の上昇", depth=1, data=tmp_path)) == [(1, "freight"), (1, "costs")]
+    assert steps(chain("コスト増", depth=1, data=tmp_path)) == [(1, "costs"), (1, "freight")]
+    assert chain("物流費の上昇", toward="causes", data=tmp_path).empty
+
+
+def test_a_phrase_with_no_place_starts_in_japan(tmp_path):
+    causes = {"home": "景気の悪化", "abroad": "世界経済の減速"}
+    publish(tmp_path, *(pair(name, "2015-01-10", cause, "求人が減った") for name, cause in causes.items()))
+    assert steps(chain("景気の減速", data=tmp_path)) == [(1, "home")]
+
+
+def test_a_walk_goes_on_from_an_unsure_pair_only_when_others_agree_or_it_is_the_start(tmp_path):
+    def unsure(name, cause):
+        return pair(name, "2015-01-10", cause, "物価が上がった", confidence=0.45)
+
+    later = pair("next", "2015-02-10", "物価高", "節約志向が強まった")
+    publish(tmp_path, unsure("alone", "円安"), unsure("a", "原油高"), unsure("b", "原油の値上がり"), later)
+    assert steps(chain("円安", data=tmp_path)) == [(1, "alone")]
+    assert (2, "next") in steps(chain("原油高", data=tmp_path))
+    assert steps(chain(pair="alone", data=tmp_path)) == [(1, "next")]

@@ -91,10 +91,17 @@ def test_what_was_absorbed_is_an_aside_unless_it_could_not_be():
         ("台風による休業がない", "台風"),
         ("駆け込み需要の反動が収まった", "駆け込み需要 (rebound)"),
         ("観光客が増えても対応できない", "観光客↑"),
+        ("円安なら輸出が伸びる", "円安"),
+        ("賃上げがインフレを上回る", "物価上昇"),
     ],
 )
 def test_an_event_that_a_span_leaves_open_is_an_aside(text, event):
     assert labels(text, "aside") == [event]
+
+
+@pytest.mark.parametrize("text", ["景気への影響はない", "輸出に結び付かない"])
+def test_a_thing_that_nothing_reaches_has_not_fallen(text):
+    assert labels(text) == []
 
 
 def test_figures_do_not_change_an_event():
@@ -133,6 +140,18 @@ def test_every_compound_of_the_word_lists_can_be_reached():
         ("物価高はピークを過ぎた", "物価高の一服"),
         ("輸出も設備投資も減った", "輸出の減少と設備投資の減少"),
         ("原油や資源価格の低迷", "原油安と資源価格の下落"),
+        ("輸出は良くならない", "輸出が回復しない"),
+        ("輸出の落ち込みは避けられない", "輸出の減少"),
+        ("輸出に悪影響が出た", "輸出の減少"),
+        ("輸出が好調というわけではない", "輸出の不振"),
+        ("外出する人が増えた", "人出の増加"),
+        ("買い控える客が減った", "買い控えの一服"),
+        ("生活防衛意識がより強まった", "節約志向"),
+        ("経済はマイナス成長となった", "景気の悪化"),
+        ("来春に増税を控えて", "増税"),
+        ("感染の収束が見通せない", "感染の拡大"),
+        ("株高にブレーキがかかった", "株高の一服"),
+        ("数万円の値上げ", "値上げ"),
     ],
 )
 def test_a_roundabout_wording_is_read_like_the_plain_one(text, plainly):

@@ -224,3 +224,29 @@ def test_nothing_is_one_link_away_from_a_bare_place(tmp_path):
 def test_a_phrase_does_not_find_what_only_shares_a_word(tmp_path, text, same, other):
     documents = factors("a", "2015-11-01", "1001", same, RESULT), factors("b", "2015-11-01", "1002", other, RESULT)
     assert signs(tmp_path, text, *documents) == [("1001", "+")]
+
+
+@pytest.mark.parametrize(
+    ("text", "span"),
+    [
+        ("公共投資の減少", "-地域公共事業や通信事業の売上が減り、"),
+        ("住宅着工の増加", "+住宅部門は、引き合いが増え、"),
+        ("景気の回復", "-景気回復の足取りが重く、"),
+        ("土地の売却", "-土地の売却益の影響により、"),
+    ],
+)
+def test_a_segments_name_or_a_sign_that_is_seldom_the_events_is_left_out(tmp_path, text, span):
+    assert signs(tmp_path, text, factors("a", "2016-08-01", "1001", span, RESULT)) == []
+
+
+def test_a_sentence_that_only_sets_the_scene_is_no_exposure(tmp_path):
+    scene = factors("a", "2020-08-01", "1001", "+都市部ではテレワークが根付いています。")
+    own = factors("b", "2020-08-01", "1002", "+テレワークにより、椅子の注文が増えています。")
+    assert signs(tmp_path, "テレワーク", scene, own) == [("1002", "+")]
+
+
+def test_a_link_through_demand_needs_two_witnesses(tmp_path):
+    helped = factors("a", "2015-11-01", "1001", "+設備投資の増加により、", RESULT)
+    one, two = (pair(name, "2015-08-20", "円安", f"設備投資が{name}") for name in ("増えた", "伸びた"))
+    assert signs(tmp_path / "one", "円安", one, helped) == []
+    assert signs(tmp_path / "two", "円安", one, two, helped) == [("1001", "+")]

@@ -52,6 +52,41 @@ def test_an_effect_links_to_a_broader_cause_but_not_to_a_sibling_or_a_narrower_o
     ) == [("costs", "broader"), ("freight", "broader")]
 
 
+@pytest.mark.parametrize(
+    ("effect", "cause", "same"),
+    [
+        ("買い控えが広がった", "消費の低迷", True),
+        ("消費が冷え込んだ", "節約志向", True),
+        ("消費が持ち直した", "節約志向", False),
+        ("円高が進んだ", "為替の変動", True),
+        ("為替が変動した", "円高", False),
+    ],
+)
+def test_near_synonyms_link_both_ways_and_a_kind_one_way(tmp_path, effect, cause, same):
+    earlier, later = pair("a", "2015-01-10", "金利の上昇", effect), pair("b", "2015-02-10", cause, "求人が減った")
+    assert bool(linked(tmp_path, earlier, later)) == same
+
+
+@pytest.mark.parametrize(
+    ("cause", "effect", "links_on"),
+    [
+        ("株安", "景気は悪くなる", True),
+        ("隣の駐車場の閉鎖", "景気は悪くなる", False),
+        ("株安", "先行きは不透明になる", True),
+        ("株安", "先行きは悪くなる", False),
+    ],
+)
+def test_a_forecast_links_when_it_is_of_the_economy(tmp_path, cause, effect, links_on):
+    later = pair("b", "2015-02-10", "景気の悪化や先行き不安", "求人が減った")
+    assert bool(linked(tmp_path, pair("a", "2015-01-10", cause, effect, modality="outlook"), later)) == links_on
+
+
+@pytest.mark.parametrize(("sign", "links_on"), [("+", True), ("-", False)])
+def test_a_thing_that_is_only_named_moves_as_its_effect_implies(tmp_path, sign, links_on):
+    later = pair("b", "2015-02-10", "インバウンドの影響", "売上が動いた", sign=sign)
+    assert bool(linked(tmp_path, pair("a", "2015-01-10", "円安", "訪日客が増えた"), later)) == links_on
+
+
 def test_a_companys_own_cost_is_no_broader_event_for_others(tmp_path):
     own = pair("own", "2015-01-10", "増員", "人件費が増加しました", "1001")
     assert not linked(tmp_path, own, pair("news", "2015-02-10", "コストの増加", "設備投資が減った"))
@@ -65,6 +100,8 @@ def test_a_companys_own_cost_is_no_broader_event_for_others(tmp_path):
         ("給料は増えず", "家賃や物価は上がった", {"clue": None}, False),
         ("燃料費が増え", "家賃や物価は上がった", {"clue": None}, True),
         ("株高", "個人消費は横ばいだった", {}, False),
+        ("売上の減少", "円高が進んだ", {}, False),
+        ("その影響", "円高が進んだ", {}, False),
     ],
 )
 def test_a_list_a_contrast_or_no_change_is_no_effect(tmp_path, cause, effect, columns, links_on):

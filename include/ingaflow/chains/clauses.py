@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from ingaflow.chains.events import Event, moved, scope_of, settled
+from ingaflow.chains.events import Event, mark, moved, scope_of, settled
 from ingaflow.chains.items import items, without_figures
-from ingaflow.chains.nouns import ASKED_PRICE, PRICE, completed, narrows
+from ingaflow.chains.nouns import ASKED_PRICE, PRICE, completed, narrows, spread
 from ingaflow.chains.vocabulary import Item, Words
 
 MOST_CHARACTERS = 1000
-_HOME = "日本"
-_ON, _END = Item("move", (), "on"), Item("stop")
+_PEOPLE = (("人",), ("客",), ("消費者",), ("企業",))
+_ONLY_PEOPLE = [[words] for words in _PEOPLE]
+_ON, _UP, _END = Item("move", (), "on"), Item("move", (), "up"), Item("stop")
 
 
 def read_events(text: str) -> tuple[Event, ...]:
@@ -29,7 +30,7 @@ def _read(text: str) -> tuple[Event, ...]:
     reader.end_clause()
     if reader.topic and not reader.topic_is_used:
         reader.name(reader.topic, "main")
-    places = _spread(tuple(item.words[0] for item in found if item.role == "place"))
+    places = spread(tuple(item.words[0] for item in found if item.role == "place"))
     return tuple(reader.events) or tuple(Event((), place=place) for place in places if place)
 
 
@@ -52,6 +53,7 @@ class _Reader:
     sources: list[Event] = field(default_factory=list)  # the X of XによるY: when Y ends, so does what X did
     siblings: list[Event] = field(default_factory=list)  # the X of XやY: when Y is denied, so is X
     origins: list[Event] = field(default_factory=list)  # the X of Xから, which a recovery leaves behind
+    doings: list[Event] = field(default_factory=list)  # the X of Xする人, which rises and falls with those people
     touching: bool = False  # nothing but の has come since
     leading: Item | None = None  # the 旺盛な of 旺盛な需要
     past: bool = False
@@ -80,9 +82,12 @@ class _Reader:
             self._and(following)
         elif role == "influence":
             self._influence()
-        elif role == "than":
-            _mark(self.last, "aside")
+        elif role == "than" or (role == "exceeds" and self.last and self.touching):  # 賃上げがインフレを上回る
+            mark(self.last, "aside")
             self.phrase, self.listed, self.last = (), [], []
+        elif role == "exceeds":  # 客数が昨夏を上回る
+            self.phrase = () if self.held or self.topic else self.phrase
+            self._move(_UP, following)
         elif role == "centre":
             self._name_phrases("reason")
         elif role in ("stop", "relative"):
@@ -103,16 +108,19 @@ class _Reader:
         if relative and self.leading:
             return
         # 値上がりした野菜 is about the vegetables, but 買い控える客 is about the thrift.
+        of_people = relative and following.words[-1:] in _PEOPLE
         if relative and following.role in ("word", "event") and scope_of(following.words) != "generic":
-            _mark(self.last, "part")
+            mark(self.last, "part")
+        said = self.last
         self.end_clause(relative)
+        self.doings = said if of_people else []
 
     def end_clause(self, relative: bool = False) -> None:
         if self.phrase or self.held or self.listed:
             self._close(_ON)
         self._name_oblique()
         self.last, self.sources, self.origins, self.leading, self.places = [], [], [], None, ()
-        self.siblings = []
+        self.siblings, self.doings = [], []
         if not relative:
             self.has_said |= any(event.role == "main" for event in self.events)
             self.clause, self.past = len(self.events), False
@@ -120,11 +128,11 @@ class _Reader:
     def name(self, phrases: list[Words], role: str) -> None:
         """Make events of nouns of which nothing is said: the 新店 of 新店により."""
         for words in filter(None, phrases):
-            _mark(self._add(settled(words, "")), role)
+            mark(self._add(settled(words, "")), role)
 
     def _word(self, item: Item) -> None:
         # Of 猛暑関連の売場 we know that it was hot; of 回復が閉ざされ we do not know what happened.
-        _mark(self.last, "aside" if item.kind else "part")
+        mark(self.last, "aside" if item.kind else "part")
         if self.last and self.touching:  # 自粛要請の解除
             self.sources = self.last
         if self.phrase[-1:] == ("非",):  # 非住宅 is no kind of 住宅
@@ -137,7 +145,7 @@ class _Reader:
             self.last, self.touching = previous, True  # コロナの感染 is one event
             return
         if self.touching:  # 増税後の買い控え
-            _mark(self.last, "reason")
+            mark(self.last, "reason")
             self.sources = self.last or self.sources
         event, self.phrase = settled(self.phrase + item.words, item.kind), ()
         if event.words[-1] == "円":  # 為替が円安に
@@ -148,7 +156,9 @@ class _Reader:
     def _move(self, item: Item, following: Item) -> None:
         for event in self.origins if item.kind == "back" else self.sources if item.kind in ("end", "eased") else ():
             event.change("end")
-        _mark(self._unsaid(item.kind), "aside")
+        mark(self._unsaid(item.kind), "aside")
+        if self.doings and item.kind in ("up", "down", "absent") and self.held in _ONLY_PEOPLE and not self.phrase:
+            self.last, self.held, self.doings = self.doings, [], []
         if self.phrase or (not self.last and (self.held or self.oblique or self.listed)):
             self._close(item)
         elif self.last:
@@ -217,7 +227,9 @@ class _Reader:
         """The X of Xの影響 is named for what it does. It stays `last`, since its influence may be said to end."""
         if self.phrase:
             self._name_phrases("influence")
-        _mark([event for event in self.last if event.role == "main"], "influence")
+        elif not self.last:  # 景気への影響がない is no fall in 景気
+            self._name_oblique()
+        mark([event for event in self.last if event.role == "main"], "influence")
         self.touching = False
 
     def _time(self, role: str) -> None:
@@ -243,10 +255,10 @@ class _Reader:
                 event.phase = "rebound"
             self.past = False
         elif role in ("because", "owing", "from"):
-            _mark(events, "reason")
+            mark(events, "reason")
             self.sources, self.origins = self.last if role == "owing" else [], events if role == "from" else []
         else:
-            _mark(events, "aside")
+            mark(events, "aside")
             self.clause, self.past = len(self.events), False
         self.siblings = []
         self.last, self.places = [], self.places if role == "from" else ()  # 中国からの観光客
@@ -258,7 +270,7 @@ class _Reader:
         if self.held and phrases:
             phrases = [self.held[-1] + words for words in phrases]
         phrases = phrases or self.held
-        if not phrases and self.oblique and (self.topic_is_used or not self.topic):
+        if not phrases and self.oblique and move.kind != "absent" and (self.topic_is_used or not self.topic):
             phrases, self.oblique = [self.oblique], ()
         self._name_oblique()
         self.held, self.phrase, self.listed, self.leading, self.last = [], (), [], None, []
@@ -281,18 +293,6 @@ class _Reader:
     def _add(self, event: Event) -> list[Event]:
         event.past, event.own, event.follows = self.past, self.own, self.has_said
         places = () if event.scope == "world" else self.places or self.topic_places
-        made = [replace(event, place=place) for place in _spread(places)] if places else [event]
+        made = [replace(event, place=place) for place in spread(places)] if places else [event]
         self.events += made
         return made
-
-
-def _mark(events: list[Event], role: str) -> None:
-    for event in events:
-        if event.role != "aside" and (event.role, role) != ("part", "reason"):
-            event.role = role
-
-
-def _spread(places: Words) -> list[str]:
-    """Each place once, with Japan as no place."""
-    each = (part for place in places for part in ((_HOME, "海外") if place == "国内外" else (place,)))
-    return ["" if place == _HOME else place for place in dict.fromkeys(each)]

@@ -19,6 +19,8 @@ _BOOKED_LAST_YEAR = re.compile(
     r"|(?<=こと及び)[^、]{1,120}?計上していた)"
 )
 _ONE_OFFS = {"益", "損", "特需", "特別", "一時", "一過", "減損"}  # 益 and 損 as in 売却益
+# More of these seldom hurts, so a bad span names their rise in passing.
+_CUSTOM = ("景気", "個人消費", "住宅着工", "公共投資", "インバウンド", "観光客", "自動車生産", "企業収益")
 _LASTING = re.compile("(実施|開始|買収|取得|譲渡|売却|発売|投入|開業|出店|稼働|受注|閉鎖|撤退)を?(し|行)|連結|子会社")
 _BOOKED = re.compile("計上|益|損")
 _BEFORE_A_REBOUND = re.compile("(?:に加え|ほか)、(?=.*反動)")
@@ -71,11 +73,13 @@ def credited(text: str, events: Sequence[Event], sign: str) -> list[Event]:
     if evident and evident[-1] != sign:  # the words contradict the model: 人件費の増加 is no good factor
         return []
     countered = _countered(text) if sign == "+" else set()
+    contrary = "down" if sign == "+" else "up"
     return [
         event
         for event in {event.label: event for event in named}.values()
         if (event.phase or not (event.past or event.words[-1] in bygone))  # 前年の猛暑で伸びた飲料が減り
         and event.sign in ("", sign)  # the good in 部品不足の影響から在庫を積み増し is not the shortage's
+        and not (event.words[-1] in _CUSTOM and event.direction == contrary and not event.phase)
         and event.label not in countered
         and not _is_misnamed(event, text)
     ]

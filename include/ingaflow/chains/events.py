@@ -7,6 +7,7 @@ from ingaflow.chains.vocabulary import Words, vocabulary
 from ingaflow.japanese.tokens import tokenize
 
 RISES, FALLS = ("up", "rise", "good", "better", "back"), ("down", "fall", "bad", "worse")
+BROAD = ("world", "public", "mixed")  # the scopes of things that mean something alone
 UNLISTED = ("plain", "generic", "vague", "act")  # scopes that say nothing of whom a thing concerns
 BOOKINGS = ("益", "損", "利益", "損失", "コスト", "特需")  # what an act or a mishap leaves in the accounts
 _COSTS = ("コスト", "販管費", "失業", "損失", "人件費", "物流費", "仕入価格")
@@ -55,6 +56,8 @@ class Event:
         thing = self.words[-1]
         if thing in _HARMS and self.phase in ("", "ended"):
             return "+" if self.phase else "-"
+        if thing in ("益", "損") and self.direction in ("", "up") and not self.phase:
+            return "+" if thing == "益" else "-"
         if thing in (*_COSTS, "賃金", *_GAINS) and self.direction in ("up", "down") and not self.phase:
             return "+" if (thing in _GAINS) == (self.direction == "up") else "-"
         return ""
@@ -63,7 +66,7 @@ class Event:
         """Apply a movement that is said of the event: 円安が続く leaves it as it is, and 円安が一服 ends it."""
         if self.phase in ("rebound", "before") or kind == "on" or (kind == "flat" and self.is_whole):
             return
-        if kind in ("absent", "late", "hard"):
+        if kind in ("absent", "late", "hard") or (kind, self.phase) == ("unclear", "ended"):
             self.phase = "" if self.phase == "ended" and not self._is_welcome else "absent"  # 収束が遅れる: it goes on
         elif kind in ("end", "eased", "flat"):
             self.phase = "ended"
@@ -85,6 +88,13 @@ class Event:
         """Whether getting better means more of it."""
         thing = self.words[-1]
         return thing in _BOONS or (self.direction == "up" and thing not in vocabulary().burdens)
+
+
+def mark(events: list[Event], role: str) -> None:
+    """Give events a role. An aside stays one, and a part is no reason."""
+    for event in events:
+        if event.role != "aside" and (event.role, role) != ("part", "reason"):
+            event.role = role
 
 
 def scope_of(words: Words) -> str:

@@ -8,6 +8,7 @@ import pyarrow as pa
 from ingaflow.chains.matching import freshness, in_window
 from ingaflow.chains.options import THRESHOLDS, LinkOptions
 from ingaflow.chains.phrases import Phrase, phrase_of
+from ingaflow.chains.vocabulary import vocabulary
 from ingaflow.chains.walk import between
 
 if TYPE_CHECKING:
@@ -39,7 +40,9 @@ def exposed(
         wanted += f" OR {_UNEXPLAINED} AND event IN (SELECT event FROM reasons)"
         indirect = f"UNION ALL BY NAME {_one_link_away(options)}"
     # Most of a scan's cost is in these columns, so both kinds of row are fetched in one.
-    factors = f"SELECT {_COLUMNS}, {phrase.fit} AS fit FROM events WHERE side = 'factor' AND {within} AND ({wanted})"
+    factors = f"""
+        SELECT {_COLUMNS}, thing, {phrase.fit} AS fit FROM events WHERE side = 'factor' AND {within} AND ({wanted})
+    """
     query = f"""
         WITH factors AS MATERIALIZED ({factors}),
         found AS (
@@ -93,6 +96,8 @@ def _find_reasons(connection: "duckdb.DuckDBPyConnection", phrase: Phrase, withi
 
 def _one_link_away(options: LinkOptions) -> str:
     """Factors that earlier pairs put down to the event, of companies that do not name it themselves."""
+    # Everyone pays the same prices, but one writer's demand says little of another's.
+    prices = tuple(sorted(vocabulary().burdens))
     return f"""(
         WITH others AS (
             FROM factors WHERE fit IS NULL AND company NOT IN (SELECT company FROM factors WHERE fit IS NOT NULL)
@@ -107,5 +112,5 @@ def _one_link_away(options: LinkOptions) -> str:
         SELECT others.*, best[1] * weight AS score, 'indirect' AS link,
                best[2] AS via_sentence_id, best[3] AS via_published_on
         FROM others JOIN bridges USING (event, published_on)
-        WHERE share >= {LEAST_SHARE} AND (witnesses > 1 OR share >= 0.5)
+        WHERE share >= {LEAST_SHARE} AND (witnesses > 1 OR share >= 0.5 AND thing IN {prices})
     )"""

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from ingaflow.chains.vocabulary import Item, vocabulary
 from ingaflow.japanese.tokens import Token, tokenize
 
-_FIGURES = re.compile(r"\([^()]*\)|[△▲]?(?:\d[\d,.]*[十百千万億兆]*)+(?:円|%|ポイント|ドル|倍|割)|[「」『』\s]")
+_FIGURES = re.compile(
+    r"\([^()]*\)|[△▲]?(?:\d[\d,.]*[十百千万億兆]*|[数何][十百千万億兆]+)+(?:円|%|ポイント|ドル|倍|割)|[「」『』\s]"
+)
 _PREDICATES = ("動詞", "形容詞", "助動詞")
 _NOUNS = ("word", "event", "place")
 _LINKING = ("skip", "because", "owing", "by", "and", "centre", "if", "than")  # に伴う only ends like a predicate
@@ -21,7 +23,7 @@ _PARTICLES = {
     "で": Item("by"),
 }
 _STOP, _RELATIVE, _AND, _BUT, _SKIP = Item("stop"), Item("relative"), Item("and"), Item("but"), Item("skip")
-_ON, _ABSENT = Item("move", (), "on"), Item("move", (), "absent")
+_ON, _ABSENT, _IF = Item("move", (), "on"), Item("move", (), "absent"), Item("if")
 # 良くない is bad and 収束しない goes on, but 上がらない is no fall.
 _NEGATED = {"good": "bad", "end": "on", "eased": "on", "on": "absent", "absent": "on"}
 
@@ -56,8 +58,8 @@ def items(text: str) -> list[Item]:
             elif ending == "て" and item.role == "move" and item.kind not in ("on", "hard"):  # 円高もあって減少し
                 found.append(_STOP)
             found.append(item)
-        ending, start = _ending(ending, item, last), last.end
-    return [*found, Item("if")] if ending.startswith("仮定") else found  # a span cut before the ば of 収まれば
+        ending, start = _ending(ending, item, last), start if last.pos == "接頭辞" else last.end
+    return [*found, _IF] if ending.startswith("仮定") else found  # a span cut before the ば of 収まれば
 
 
 def _ending(before: str, item: Item, token: Token) -> str:
@@ -86,7 +88,7 @@ def _matches(tokens: list[Token]) -> Iterator[tuple[Item, Token]]:
             if text not in known.prefixes:
                 break
         token = tokens[end]
-        if end == start and (item is None or token.pos in ("助詞", "接頭辞")):
+        if end == start and (item is None or token.pos in ("助詞", "接頭辞", "副詞")):
             item = _unlisted(token, item, tokens[start - 1] if start else None)
         yield item or _SKIP, token
         if item and item.role == "word" and token.pos in ("動詞", "形容詞"):
@@ -97,14 +99,16 @@ def _matches(tokens: list[Token]) -> Iterator[tuple[Item, Token]]:
 def _unlisted(token: Token, listed: Item | None, previous: Token | None) -> Item | None:
     if token.pos == "助詞":
         if token.pos2 == "接続助詞":
-            return {"が": _BUT, "と": Item("if")}.get(token.surface, listed)
+            return {"が": _BUT, "と": _IF}.get(token.surface, listed)
         return _PARTICLES.get(token.surface, listed) if token.pos2 != "準体助詞" else None
     if token.pos == "接頭辞":  # the 高 of 高機能 is no movement
         return listed if listed and listed.role == "skip" else Item("word", (token.surface,))
+    if token.pos == "副詞":  # the より of より高まる compares nothing
+        return listed if listed and listed.role != "than" else None
     if token.surface == "。":
         return _STOP
     if token.pos == "助動詞":
-        return _PARTICLES["で"] if token.surface == "で" else None
+        return {"で": _PARTICLES["で"], "なら": _IF}.get(token.surface)  # the なら of ならない is a verb
     counts = previous is not None and previous.pos2 == "数詞" and (token.pos == "接尾辞" or "助数詞" in token.pos3)
     if token.pos in ("名詞", "接尾辞", "形状詞", "動詞", "形容詞") and token.pos2 != "数詞" and not counts:
         return Item("word", (token.base,), "predicate" if token.pos in _PREDICATES else "")

@@ -1,12 +1,12 @@
 """When two rows of `events` are the same event, as SQL. Stored links and walks go by this."""
 
+from ingaflow.chains.events import BROAD
 from ingaflow.chains.options import LinkOptions
 from ingaflow.chains.vocabulary import vocabulary
 
 IDENTITY = "anchor, qualifiers, audience, published_on"  # rows of `linkable` that agree in these have the same links
-BROAD = ("world", "public", "mixed")  # the scopes of things that mean something alone
 BROADER = 0.85  # 物価の上昇 against 食品の物価の上昇
-_FADING = 0.15  # of the score, after a year
+_FADING = 0.1  # of the score, after a year
 
 
 def linkable(side: str, where: str) -> str:
@@ -25,11 +25,11 @@ def linkable(side: str, where: str) -> str:
     if side != "effect":
         return rows
     kinds = " ".join(
-        f"WHEN '{thing} {direction}' THEN {[*names, '']}" for (thing, direction), names in vocabulary().broader.items()
+        f"WHEN '{' '.join(kind)}' THEN {[*map('|'.join, names), '']}" for kind, names in vocabulary().broader.items()
     )
     return f"""
         SELECT * EXCLUDE (kind) REPLACE (
-            if(kind = '', anchor, concat_ws('|', kind, direction, phase, place, '')) AS anchor,
+            if(kind = '', anchor, concat_ws('|', kind, phase, place, '')) AS anchor,
             if(kind = '', qualifiers, thing) AS qualifiers
         )
         FROM (

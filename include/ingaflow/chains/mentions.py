@@ -3,10 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,28 +14,31 @@ from ingaflow.chains.clauses import read_events
 from ingaflow.chains.credit import credited, events_of_span, stated_reasons
 from ingaflow.chains.events import UNLISTED, Event, is_act, scope_of
 from ingaflow.chains.items import without_figures
-from ingaflow.chains.vocabulary import vocabulary
+from ingaflow.chains.pairs import Row, certainty, is_hollow, is_only_listed, own_outlook, placed, with_implied
 from ingaflow.lake import partitions
 from ingaflow.lake.fingerprints import code_version, fingerprint
 from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import CAUSAL_PAIRS, EVENTS, FACTOR_SPANS
 
-Row = dict[str, Any]
 _CARRIED = ("is_repeat", "company_code", "company_name", "published_on", "fiscal_year_end", "segment")
 _SHARED = ("document_id", "sentence_id", "sign", "kind", "section", *_CARRIED)
 _BOOKS = ("financial_position", "cash_flow")
-_MOODS = ("景気", "先行き")
 _RESULTS = ("売上", "受注", "利益", "業績", "収入")
 _THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
 _ON_THE_ECONOMY = re.compile("[^、]{0,25}(経済|景気)(情勢|環境)?(は|では|に(つ|お)[いき](て|まして)は)")
-_ENDS_ON_OTHERS = re.compile("(景気(の回復|の悪化)?|経済|企業の?(業績|収益))[はがも][^、]*$")
+_ENDS_ON_OTHERS = re.compile("(景気(の回復|の悪化)?|経済|企業の?(業績|収益|利益(水準)?))[はがも][^、]*$")
+# A sentence with no result and none of these only sets the scene: 在宅勤務が急速に広がっています.
+_OWN_BUSINESS = re.compile(
+    "当社|当行|売|受注|注文|出荷|納入|益|損|収|業績|採算|費|コスト|原価|単価|価格|需要|引き?合|商談|案件|契約|客|生産|稼働|操業"
+    "|調達|在庫|影響[をがし]|要因|によ(る|ります)|寄与|貢献|[好低堅順]調|不振|底堅|苦戦|伸|増加|減少"
+)
 _EFFORT = re.compile("(取り?組み|努め|図り|推進し|注力し)[ぁ-ん]*$")
 _OTHER_FIRMS = re.compile("企業(の|収益|業績)|輸出入|雇用")
 _OWN_COST = re.compile("(?<!消)費|コスト|原価|値上げ")
 _FORECAST = re.compile(
     r"(見込|見通し|予想|予定|想定|計画|期待|懸念)(み|んで|まれ|して|され|で|しま|と)[ぁ-ん]*。?$|可能性|おそれ|恐れ"
 )
-_READERS = ("vocabulary", "items", "events", "nouns", "clauses", "credit", "mentions")
+_READERS = ("vocabulary", "items", "events", "nouns", "clauses", "credit", "pairs", "mentions")
 _BATCH = 20_000
 
 
@@ -96,15 +97,16 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
         return
     subject = pair["subject"] or ""
     outcome = subject + pair["effect"]
-    causes = _placed(read_events(pair["cause"]), subject)
+    causes = placed(read_events(pair["cause"]), subject)
     effects = [event for event in read_events(outcome) if event.words and event.role == "main"]
     basis = _basis(pair, pair["modality"] == "outlook")
     in_filing = pair["kind"] != "news" or pair["company"] is not None
+    if not in_filing:
+        causes, effects = with_implied(causes, "cause", pair["sign"]), with_implied(effects, "effect", pair["sign"])
     own_affairs = in_filing and not (_THE_ECONOMY.search(outcome) and not has_factors)
     own_cost = own_affairs and bool(_OWN_COST.search(outcome))
     said = {event.label for event in causes}
-    # Saying the cause again is no step, and 景気は良くなる is how any forecast ends.
-    idle = said | {event.label for event in effects if basis != "reported" and event.words[-1] in _MOODS}
+    idle = said | own_outlook(causes, effects, outcome) if basis != "reported" else said
     sides = {
         "cause": {event.label: (event, _scope(event, pair, own_affairs, False)) for event in causes},
         "effect": {
@@ -116,6 +118,7 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
     # Filings reword one another's lines on the economy, but each news writer is a witness.
     speaker = ("" if general else pair["company"] or "") if in_filing else without_figures(pair["cause"] + outcome)
     claim = xxhash.xxh64_intdigest(repr((sorted(said), sorted(sides["effect"]), quarter, speaker)).encode()) >> 1
+    hollow = is_hollow(pair["cause"]) or is_hollow(outcome)
     for side, other in (("cause", "effect"), ("effect", "cause")):
         opposite = list(sides[other].values())
         about = {
@@ -126,8 +129,8 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
         }
         for event, scope in sides[side].values():
             forecast = side == "effect" and basis != "reported"
-            odd = side == "effect" and _is_only_listed(pair, event, causes)
-            weight = _certainty(pair, side, forecast) * (0.4 if odd else 1)
+            odd = hollow or (side == "effect" and is_only_listed(pair, event, causes))
+            weight = certainty(pair, side, forecast) * (0.4 if odd else 1)
             yield _row(pair, event, side, basis, weight) | about | {"scope": scope}
     contrary = "down" if pair["sign"] == "+" else "up"
     is_own = own_affairs and not (_OTHER_FIRMS.search(outcome) or _EFFORT.search(outcome))
@@ -135,32 +138,18 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
     # A cause that is the whole previous sentence has clauses of both signs, and its own factor spans.
     if pair["company"] and pair["sign"] and on_results and not has_factors and pair["pattern"] != "E":
         yield from _factors(
-            pair, f"{pair['cause']}により{outcome}", _placed(events_of_span(pair["cause"]), subject), basis
+            pair, f"{pair['cause']}により{outcome}", placed(events_of_span(pair["cause"]), subject), basis
         )
-
-
-def _placed(causes: Iterable[Event], subject: str) -> list[Event]:
-    """The events that a cause asserts, in the subject's place: 米国では、雇用の改善により."""
-    events = [event for event in causes if event.words and event.role != "aside"]
-    if len(places := {event.place for event in read_events(subject)} - {""}) != 1:
-        return events
-    return [event if event.place or event.scope == "world" else replace(event, place=min(places)) for event in events]
-
-
-def _is_only_listed(pair: Row, effect: Event, causes: Sequence[Event]) -> bool:
-    """Whether a pair has probably joined two items of a list, or two halves of a contrast."""
-    if possible := vocabulary().sources.get(effect.words[-1]):  # a price rise does not end an epidemic
-        return not any(cause.words[-1] in possible for cause in causes)
-    return not pair["clue"] and any(  # 給料は増えず、物価は上がる
-        cause.phase == "absent" and not effect.phase and cause.direction == effect.direction for cause in causes
-    )
 
 
 def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
     """The factors of one sentence. Its last words say whether it is a forecast."""
     basis = _basis(spans[0], bool(_FORECAST.search(spans[-1]["text"])))
     has_result = any(span["label"] == "result" for span in spans)
-    if _ON_THE_ECONOMY.match(spans[0]["text"]) or (not has_result and _ENDS_ON_OTHERS.search(spans[-1]["text"])):
+    is_scene = not has_result and (
+        _ENDS_ON_OTHERS.search(spans[-1]["text"]) or not any(_OWN_BUSINESS.search(span["text"]) for span in spans)
+    )
+    if is_scene or _ON_THE_ECONOMY.match(spans[0]["text"]):
         return
     for span in spans:
         if span["company"] and span["label"] != "result" and span["sign"] and span["section"] not in _BOOKS:
@@ -178,14 +167,6 @@ def _basis(source: Row, forecast: bool) -> str:
     if source["section"] == "risks":
         return "risk"
     return "outlook" if forecast or source["section"] == "outlook" else "reported"
-
-
-def _certainty(pair: Row, side: str, forecast: bool) -> float:
-    """A long span is about more than one event, and is more often cut or read wrongly."""
-    brevity = 1 - 0.001 * sum(min(max(len(pair[each]) - 20, 0), 60) for each in (side, "cause", "effect"))
-    # Between two sentences of news, a pair is far more often wrong.
-    shape = 0.75 if pair["kind"] == "news" and pair["pattern"] in ("D", "E") else 0.95 if not pair["clue"] else 1
-    return brevity * shape * (0.25 + 0.75 * (pair["confidence"] or 1)) * (0.95 if forecast else 1)
 
 
 def _row(source: Row, event: Event, side: str, basis: str, weight: float = 1.0) -> Row:

@@ -1,10 +1,12 @@
 """The rows of `events` that a user's phrase names, as SQL."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ingaflow.chains.clauses import read_events
-from ingaflow.chains.events import BOOKINGS, Event, is_act
-from ingaflow.chains.matching import BROAD, BROADER
+from ingaflow.chains.events import BOOKINGS, BROAD, Event, is_act
+from ingaflow.chains.matching import BROADER
+from ingaflow.chains.vocabulary import Moving, vocabulary
 from ingaflow.errors import IngaflowError
 from ingaflow.japanese.normalize import mend
 
@@ -25,21 +27,39 @@ class Phrase:
         return f"${name}"
 
 
-def phrase_of(text: str, *, broader: bool = False) -> Phrase:
-    """With `broader`, ガソリン価格の上昇 also names a plain エネルギー価格の上昇, with the fit BROADER."""
+def phrase_of(text: str, side: str = "factor") -> Phrase:
+    """Among causes and effects, a phrase also names its kin, with the fit BROADER."""
     events = _events(text)
     phrase = Phrase(not any(event.is_whole for event in events))
-    cases = [_named(phrase, event) for event in events]
+    cases = [_named(phrase, event, side) for event in events]
+    things = {event.words[-1] for event in events if event.words}
     for event in events:
-        if broader and event.is_whole and event.words[1:] and event.scope in BROAD:
-            parts = ", ".join(map(phrase.bind, (event.words[-1], event.direction, event.phase, event.place)))
-            cases.append(f"WHEN (thing, direction, phase, place, qualifiers) = ({parts}, '') THEN {BROADER}")
+        for (thing, direction), is_plain in _kin(event, side) if event.is_whole and side != "factor" else ():
+            things.add(thing)
+            parts = ", ".join(map(phrase.bind, (thing, direction, event.phase, event.place)))
+            plain = " AND qualifiers = ''" * is_plain
+            shared = " AND scope = 'public'" * (thing != event.words[-1])
+            cases.append(f"WHEN (thing, direction, phase, place) = ({parts}){plain}{shared} THEN {BROADER}")
     phrase.fit = f"CASE {' '.join(cases)} END"
     if all(event.is_whole for event in events):
-        phrase.things = f"thing IN ({', '.join(phrase.bind(event.words[-1]) for event in events)})"
+        phrase.things = f"thing IN ({', '.join(map(phrase.bind, sorted(things)))})"
     else:
         phrase.things = f"{phrase.fit} IS NOT NULL"
     return phrase
+
+
+def _kin(event: Event, side: str) -> Iterator[tuple[Moving, bool]]:
+    """The events that stand for this one, each with whether it does so only when nothing narrows it.
+
+    ガソリン高 is a plain エネルギー価格の上昇, and leads to what 物価高 does. 所得の増加 is also any 賃上げ.
+    """
+    own, broader = (event.words[-1], event.direction), vocabulary().broader
+    if event.words[1:] and event.scope in BROAD:
+        yield own, True
+    if side == "cause":
+        yield from ((name, True) for name in broader.get(own, ()))
+    if not event.words[1:]:
+        yield from ((kind, False) for kind, names in broader.items() if own in names)
 
 
 def _events(text: str) -> list[Event]:
@@ -53,7 +73,7 @@ def _events(text: str) -> list[Event]:
     return main if any(event.is_whole for event in main) else list(events)
 
 
-def _named(phrase: Phrase, event: Event) -> str:
+def _named(phrase: Phrase, event: Event, side: str) -> str:
     bind = phrase.bind
     thing = bind("".join(event.words[-1:]))
     conditions = [f"{_phase_for(event)} = {bind(event.phase)}"]
@@ -66,7 +86,8 @@ def _named(phrase: Phrase, event: Event) -> str:
     if event.place:
         conditions.append(f"place = {bind(event.place)}")
     elif event.is_whole:
-        conditions.append("place = ''" if event.scope == "public" else "place IN ('', '海外')")
+        # A company that the world's slowdown hurt is exposed to a slowdown, but a chain keeps to one place.
+        conditions.append("place IN ('', '海外')" if side == "factor" and event.scope != "public" else "place = ''")
     exact = f"thing = {thing} AND qualifiers = {bind(' '.join(event.words[:-1]))}"
     return f"WHEN {' AND '.join(conditions)} THEN if({exact}, 1, 0.9)"
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 _FOLDER = Path(__file__).with_name("words")
 Words = tuple[str, ...]
+Moving = tuple[str, str]  # a thing and its direction
 
 
 class Item(NamedTuple):
@@ -30,7 +31,8 @@ class Vocabulary:
     rewrites: dict[tuple[Words, str], tuple[Words, str]] = field(default_factory=dict)
     labels: dict[tuple[Words, str], str] = field(default_factory=dict)
     occurrences: set[str] = field(default_factory=set)  # things that happen, and have no direction
-    broader: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # インバウンド↑ is a kind of 観光客↑
+    broader: dict[Moving, list[Moving]] = field(default_factory=dict)  # インバウンド↑ is a kind of 観光客↑
+    implied: dict[tuple[str, str, str], str] = field(default_factory=dict)  # (side, sign, thing) to a direction
     sources: dict[str, Words] = field(default_factory=dict)  # all that can bring about weather, war and the like
 
 
@@ -70,8 +72,9 @@ def _add_events(known: Vocabulary) -> None:
 
 def _add_kinds(known: Vocabulary) -> None:
     for name, directions, kinds in _rows("kinds"):
-        for kind in product(kinds.split(), directions.split()):
-            known.broader.setdefault(kind, []).append(name)
+        thing, _, own = name.partition(":")
+        for kind, direction in product(kinds.split(), directions.split()):
+            known.broader.setdefault((kind, direction), []).append((thing, own or direction))
 
 
 @cache
@@ -88,6 +91,8 @@ def vocabulary() -> Vocabulary:
     _add_kinds(known)
     for names, others in _rows("givens"):
         known.sources |= dict.fromkeys(names.split(), (*names.split(), *others.split()))
+    for side, sign, direction, things in _rows("implied"):
+        known.implied |= {(side, sign or "-", thing): direction for thing in things.split()}
     priced = {words[0]: name[-1] for words, name in known.compounds.items() if words[1:] == ("価格",)}
     known.commodities = {word for word in priced if known.scopes.get(word, "plain") == "plain"}
     known.burdens = {*priced.values(), "円", "競争", "価格競争", "消費税", "関税", "金利", "コスト"}

@@ -21,6 +21,7 @@ _STRAY_RATIO = 20  # a story with this many times less support than its event's 
 _WITNESSES = 3  # unless this many documents tell it
 # One misread pair can be the parent of hundreds, so one whose story no other document tells counts this much less.
 _ALONE = 0.3
+_SURE_PARENT = 0.9  # and is no parent unless its weight then still reaches this share of the threshold
 
 
 class Node(NamedTuple):
@@ -127,7 +128,7 @@ class SameEvent:
         """A phrase has no date, so its latest episode comes first; toward effects, from that episode's start."""
         bounds = self.bounds
         rows = f"side = '{bounds.near}' AND NOT is_repeat AND {between(bounds.first, bounds.last)}"
-        phrase = phrase_of(text, broader=True)
+        phrase = phrase_of(text, bounds.near)
         named = f"""
             SELECT *, {phrase.fit} AS fit, round(weight * fit, 3) AS score FROM events WHERE {rows} AND {phrase.things}
         """
@@ -143,7 +144,7 @@ class SameEvent:
         bounds = self.bounds
         paths = pa.array([node.path for node in frontier], pa.list_(pa.string()))
         ids, days = [node.pair_id for node in frontier], [node.published_on for node in frontier]
-        trust = [1 - _ALONE / (node.support or 1) for node in frontier]
+        trust = [1 - _ALONE / node.support if node.support else 1.0 for node in frontier]
         ends = {"pair_id": ids, "path": paths, "trust": trust, "rank": range(len(ids))}
         self.connection.register("frontier", pa.table(ends))
         claims = pa.array([node.claim for node in seen], pa.int64())
@@ -157,7 +158,7 @@ class SameEvent:
         found = f"""
             WITH parents AS (
                 FROM ({linkable(bounds.far, here)}) JOIN frontier USING (pair_id)
-                WHERE NOT list_contains(path, event)
+                WHERE NOT list_contains(path, event) AND weight * trust >= {_SURE_PARENT} * $least
                 QUALIFY row_number() OVER (PARTITION BY {IDENTITY} ORDER BY -weight * trust, rank) = 1
             ),
             candidates AS (
