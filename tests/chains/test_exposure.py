@@ -250,3 +250,8 @@ def test_a_link_through_demand_needs_two_witnesses(tmp_path):
     one, two = (pair(name, "2015-08-20", "円安", f"設備投資が{name}") for name in ("増えた", "伸びた"))
     assert signs(tmp_path / "one", "円安", one, helped) == []
     assert signs(tmp_path / "two", "円安", one, two, helped) == [("1001", "+")]
+
+
+def test_a_swing_with_no_direction_is_no_link(tmp_path):
+    bridge = pair("bridge", "2015-08-20", "金融危機", "為替が乱高下した")
+    assert signs(tmp_path, "金融危機", bridge, factors("a", "2015-11-01", "1001", "+為替の変動により、", RESULT)) == []

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 LEAST_SHARE = 0.25
 _REPORTED = "basis = 'reported' AND NOT is_repeat"
 _SHARED = "scope = 'public' AND phase = ''"
-_UNEXPLAINED = f"{_SHARED} AND other_event = '' AND weight >= 0.9"
+# Two writers' 為替の変動 may be opposite moves.
+_UNEXPLAINED = f"{_SHARED} AND other_event = '' AND weight >= 0.9 AND direction <> 'swing'"
 _COLUMNS = """document_id, sentence_id, position, event, weight, sign, basis, is_repeat, published_on,
     fiscal_year_end, segment, company_code, company_name, coalesce(company_code, company_name) AS company"""
 
