@@ -6,11 +6,11 @@ import ingaflow
 PACKAGE = Path(ingaflow.__file__).parent
 STAGES = {"sources", "reading", "causal", "chains", "terms"}
 LAYERS = [
-    {"errors", "records", "japanese", "models"},
+    {"errors", "plural", "records", "japanese", "models"},
     {"lake"},
     STAGES,
     {"pipeline", "query", "training", "sample"},
-    {"web", "cli"},
+    {"web", "cli", "arguments"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 

@@ -33,4 +33,11 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'ingaflow' has no attribute {name!r}")
-    return getattr(import_module(f"ingaflow.{_HOMES[name]}"), name)
+    from ingaflow.arguments import checked
+
+    found = getattr(import_module(f"ingaflow.{_HOMES[name]}"), name)
+    return globals().setdefault(name, found if isinstance(found, type) else checked(found))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ingaflow.cli import options
+from ingaflow.plural import counted
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,8 @@ def run(arguments: Namespace) -> None:
         new = adopt(learned, current, Path(folder))
         if new and not arguments.dry_run:
             select_model(lake, Path(folder))
-            log.info("adopted %d entries as a new model version; the next run extracts with it", len(new))
+            entries = counted(len(new), "entry", "entries")
+            log.info("adopted %s as a new model version; the next run extracts with it", entries)
     if not new:
         log.info("the model has all that the lake has learned")
     rows = [{name: getattr(entry, name) for name in LEXICON.schema.names} for entry in new]

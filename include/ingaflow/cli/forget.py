@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ingaflow.cli import options
 from ingaflow.errors import IngaflowError
+from ingaflow.plural import counted
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +31,5 @@ def run(arguments: Namespace) -> None:
     if arguments.dry_run:
         emit(gone, arguments.format)
     verb = "would remove" if arguments.dry_run else "removed"
-    log.info(
-        "%s %d documents, from %d originals", verb, len(gone["document_id"].unique()), len(gone["sha256"].unique())
-    )
+    documents, originals = (len(gone[name].unique()) for name in ("document_id", "sha256"))
+    log.info("%s %s, from %s", verb, counted(documents, "document"), counted(originals, "original"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ingaflow.cli import options
 from ingaflow.errors import IngaflowError
+from ingaflow.plural import counted
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ def run(arguments: Namespace) -> None:
     schema = pa.schema([(name, pa.string()) for name in ("page", *Term._fields)])
     emit(pa.Table.from_pylist(rows, schema), arguments.format)
     if failures:
-        raise IngaflowError(f"{failures} of {len(pages)} pages could not be read")
+        raise IngaflowError(f"{failures} of {counted(len(pages), 'page')} could not be read")
 
 
 def _pages(paths: Sequence[Path]) -> Iterator[Path]:

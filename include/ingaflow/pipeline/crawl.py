@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ingaflow.errors import IngaflowError
+from ingaflow.errors import ArgumentError, IngaflowError
 from ingaflow.japanese.codes import parse_code
 from ingaflow.japanese.dates import JAPAN
 from ingaflow.lake.selection import selected_model
@@ -24,6 +24,7 @@ from ingaflow.pipeline import workers
 from ingaflow.pipeline.progress import track
 from ingaflow.pipeline.sample_lake import make_way
 from ingaflow.pipeline.settings import Settings
+from ingaflow.plural import counted
 from ingaflow.reading.files import cover
 from ingaflow.records import Company, Document
 from ingaflow.sources import companies, edinet, feeds, lists, outcomes
@@ -73,6 +74,8 @@ class Sources:
     @classmethod
     def from_environment(cls, **options: Any) -> "Sources":
         """Each field from its INGAFLOW_* variable, unless an option that is not None gives it."""
+        if unknown := options.keys() - cls.__dataclass_fields__:
+            raise ArgumentError(f"there is no option {min(unknown)!r}; there are {', '.join(cls.__dataclass_fields__)}")
         values = {name: value for name, value in options.items() if value is not None}
         kinds: dict[str, Callable[[str], Any]] = {"companies": Path, "feeds": Path, "delay": float, "jobs": int}
         kinds |= dict.fromkeys(("edinet_all", "trust_proxy"), lambda text: text.lower() in ("1", "true", "yes"))
@@ -105,8 +108,9 @@ class Summary:
         return dict(Counter(outcome.source for outcome in self.outcomes if not outcome.succeeded))
 
     def __str__(self) -> str:
-        failed = sum(self.failures.values())
-        return f"collected {self.documents} new documents; {failed} of {len(self.outcomes)} sources need attention"
+        failed, asked = sum(self.failures.values()), counted(len(self.outcomes), "source")
+        need = "needs" if failed == 1 else "need"
+        return f"collected {counted(self.documents, 'new document')}; {failed} of {asked} {need} attention"
 
 
 class _Job(NamedTuple):

@@ -50,10 +50,12 @@ def product_terms(pages: Paths, *, model: str | Path | None = None) -> pd.DataFr
     """The terms of the products on HTML pages."""
     from ingaflow.terms.extract import Term, extract_terms
 
-    folder = Path(model) if model else None
+    folder, listed = Path(model) if model else None, _listed(pages)
+    if absent := [page for page in listed if not Path(page).is_file()]:
+        raise IngaflowError(f"no such file: {absent[0]}")
     rows = [
         {"page": str(page), **term._asdict()}
-        for page in _listed(pages)
+        for page in listed
         for term in extract_terms(Path(page).read_bytes(), folder)
     ]
     return pd.DataFrame(rows, columns=["page", *Term._fields])

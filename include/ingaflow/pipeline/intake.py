@@ -14,6 +14,7 @@ from ingaflow.lake.store import Lake
 from ingaflow.pipeline import workers
 from ingaflow.pipeline.progress import track
 from ingaflow.pipeline.sample_lake import make_way
+from ingaflow.plural import counted
 from ingaflow.records import Arrival
 from ingaflow.sources import local
 
@@ -51,7 +52,7 @@ def take(
                 continue
         (barred if store.is_forgotten(arrival.source, arrival.origin) else new).append(arrival)
     if barred:
-        log.warning("%d files, such as %s, are left out: their source was forgotten", len(barred), barred[0].name)
+        log.warning("left out %s of a forgotten source, such as %s", counted(len(barred), "file"), barred[0].name)
     groups = (new[start : start + _GROUP_FILES] for start in range(0, len(new), _GROUP_FILES))
     track("store", workers.side_by_side(partial(workers.stream, _store, lake), groups, jobs), len(new), "files")
     return len(new)

@@ -1,6 +1,7 @@
 """Progress on standard error: a bar in a terminal, a line now and then in a log."""
 
 import logging
+import re
 import sys
 import time
 from collections.abc import Iterable
@@ -10,9 +11,11 @@ _LINE_SECONDS = 30
 
 
 def track(step: str, done: Iterable[int], total: int, unit: str) -> None:
-    """Run a step to its end. `done` yields the number of units that each piece of work finished."""
+    """Run a step to its end. `done` yields how many units each piece of work finished; `unit` is a plural."""
     if not total:
         return
+    if total == 1:
+        unit = re.sub(r"s\b", "", unit, count=1)
     if sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
         from rich.console import Console
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ingaflow.causal.extractor import METHODS
-from ingaflow.errors import IngaflowError
+from ingaflow.errors import ArgumentError, IngaflowError
 from ingaflow.pipeline.workers import Limits
 
 CHOICES = {"method": METHODS, "pdf_reader": ("pdfium", "pdfminer"), "bootstrap": ("entropy", "espresso")}
@@ -43,6 +43,9 @@ class Settings:
     @classmethod
     def load(cls, model: str | Path | None = None, **options: Any) -> "Settings":
         """Settings from the options that are not None, and from the environment for the rest."""
+        known = [field.name for field in fields(cls)]
+        if unknown := options.keys() - known:
+            raise ArgumentError(f"there is no setting {min(unknown)!r}; there are {', '.join(known)}")
         values = {name: value for name, value in options.items() if value is not None}
         for field in fields(cls):
             variable = f"INGAFLOW_{field.name.upper()}"

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ingaflow.errors import IngaflowError
+from ingaflow.plural import counted
 from ingaflow.records import Arrival, Facts, Status
 
 log = logging.getLogger(__name__)
@@ -125,5 +126,6 @@ class _Manifests:
                 for path in said
                 if not any(Path(unicodedata.normalize(form, path)).exists() for form in ("NFC", "NFD"))
             ]:
-                log.warning("%s names %d files that are not there, such as %s", manifest, len(absent), absent[0])
+                files = counted(len(absent), "file that is", "files that are")
+                log.warning("%s names %s not there, such as %s", manifest, files, absent[0])
             self.facts |= said

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from ingaflow.japanese.dates import JAPAN
 from ingaflow.japanese.encoding import decode
+from ingaflow.plural import counted
 from ingaflow.sources.companies import Entry
 from ingaflow.sources.outcomes import SITE, Outcome, Status
 from ingaflow.sources.progress import Progress
@@ -233,7 +234,8 @@ class _Visit:
             return "partial" if reasons else "ok", "; ".join(reasons) or None
         if any(file.kind in FILINGS for file in self.memory.files.values()):
             return "changed", "the filings are no longer where they were, and were not found elsewhere"
-        return "no_filings", f"none found on {len(self.reached)} pages; list the address of the IR library itself"
+        pages = counted(len(self.reached), "page")
+        return "no_filings", f"none found on {pages}; list the address of the IR library itself"
 
     def _post(self) -> None:
         retries = [lead for lead in self.setbacks.retries() if lead.url not in self.entry.products]
