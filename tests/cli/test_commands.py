@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -65,6 +66,7 @@ def test_extract_in_python_takes_files_or_text(tmp_path):
         (["run", "nowhere"], "no such file or folder: nowhere"),
         (["extract", "nowhere.pdf"], "no such file or folder"),
         (["status"], "no lake at"),
+        (["status", "--data", "s4://bucket"], "cannot open the lake at s4://bucket"),
         (["select", "."], "is no model folder"),
         (["correct", "abcdef12", "--published-on", "5/6/7"], "is no date"),
     ],
@@ -76,6 +78,33 @@ def test_a_command_that_cannot_do_its_job_says_why_and_leaves_nothing(
     assert main(arguments) == 1
     assert message in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_unknown_argument_is_answered_with_its_commands_usage(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["search", "猛暑"])
+    assert "--cause TEXT" in capsys.readouterr().err
+
+
+def test_the_version_is_printed(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"ingaflow {version('ingaflow')}\n"
+
+
+def test_an_unknown_table_is_answered_with_the_tables(sample_lake, capsys):
+    assert main(["sql", "FROM pairs", "--data", str(sample_lake)]) == 1
+    assert "The tables are causal_pairs, chain_links" in capsys.readouterr().err
+
+
+def test_an_empty_lake_says_how_to_fill_it(tmp_path, capsys, caplog):
+    data = ["--data", str(tmp_path / "data")]
+    for arguments in (["run"], ["status"], ["search", "--cause", "猛暑"]):
+        caplog.clear()
+        assert main([*arguments, *data]) == 0
+        assert "holds no documents yet" in capsys.readouterr().out + caplog.text
+    assert main(["run", str(write(tmp_path, "bad.pdf", b"%PDF-1.7 nothing")), *data]) == 0
+    assert main(["search", *data]) == 0
+    assert "gave a pair; `ingaflow status`" in caplog.text
 
 
 def test_a_bad_setting_is_named(monkeypatch, capsys, tmp_path):

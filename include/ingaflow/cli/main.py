@@ -34,15 +34,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand. Its module has `add_arguments(parser, argv)` and `run(arguments)`."""
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
-        prog="ingaflow", description="Causes, effects and their chains from Japanese filings and news."
+        prog="ingaflow",
+        description="Causes, effects and their chains from Japanese filings and news.",
+        allow_abbrev=False,
     )
+    if "--version" in argv[:1]:  # importlib.metadata is slow to import
+        print(f"ingaflow {import_module('importlib.metadata').version('ingaflow')}")
+        return 0
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if argv[:1] == [name]:
             command = import_module(f"ingaflow.cli.{name}")
             command.add_arguments(subparser, argv[1:])
-    arguments = parser.parse_args(argv)
+    arguments, unknown = parser.parse_known_args(argv)
+    if unknown:  # the subcommand's usage shows what it does take
+        commands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(unknown)}")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ingaflow").setLevel(logging.INFO)
     try:

@@ -24,6 +24,7 @@ def run(arguments: Namespace) -> None:
     from ingaflow.cli.summary import print_totals
     from ingaflow.lake.store import Lake
     from ingaflow.pipeline import run as pipeline
+    from ingaflow.query.empty import why_no_documents
 
     changed = pipeline.run(
         arguments.inputs,
@@ -38,4 +39,4 @@ def run(arguments: Namespace) -> None:
     if changed:
         print_totals(lake)
     else:
-        print(f"Nothing new: the tables in {lake.address} are current.")
+        print(why_no_documents(lake) or f"Nothing new: the tables in {lake.address} are current.")

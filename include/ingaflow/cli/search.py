@@ -36,13 +36,15 @@ def run(arguments: Namespace) -> None:
 
     from ingaflow.cli.output import emit
     from ingaflow.lake.store import Lake
+    from ingaflow.query.empty import why_no_pairs
     from ingaflow.query.filters import Filters
     from ingaflow.query.search import search_lake
 
     filters = Filters(**{field.name: getattr(arguments, field.name) for field in fields(Filters)})
     for_people = arguments.format == "table"
     limit = arguments.limit or (_TABLE_ROWS if for_people else None)
-    rows = search_lake(Lake(arguments.data).require(), filters, limit).rows
+    lake = Lake(arguments.data).require()
+    rows = search_lake(lake, filters, limit).rows
     if not len(rows):
-        logging.getLogger(__name__).info("no pair matches; try fewer or shorter words")
+        logging.getLogger(__name__).info(why_no_pairs(lake) or "no pair matches; try shorter words or fewer conditions")
     emit(rows.select(_TABLE_COLUMNS) if for_people else rows, arguments.format)

@@ -33,6 +33,9 @@ def run(arguments: Namespace) -> None:
             result = connection.sql(query)
             rows = None if result is None else _readable(result).to_arrow_table()
         except duckdb.Error as error:
+            if str(error).startswith("Catalog Error: Table"):  # DuckDB's guess is often one of its own system views
+                tables = ", ".join(name for (name,) in connection.sql("SHOW TABLES").fetchall())
+                raise IngaflowError(f"{str(error).splitlines()[0]} The tables are {tables}") from error
             raise IngaflowError(str(error)) from error
     if rows is not None:
         emit(rows, arguments.format)

@@ -9,6 +9,7 @@ from ingaflow.lake import partitions
 from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import CAUSAL_PAIRS, TABLES
 from ingaflow.query.connection import connect
+from ingaflow.query.empty import why_no_documents
 from ingaflow.query.status import view, warnings
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ def print_totals(lake: Lake) -> None:
         print_some(connection, "set-aside", "Documents set aside")
         for warning in warnings(connection):
             log.warning("warning: %s", warning)
+    if hint := why_no_documents(lake):
+        log.info(hint)
 
 
 def print_tour(lake: Lake) -> None:

@@ -28,7 +28,10 @@ class Lake:
     def __init__(self, data: "str | os.PathLike[str] | None" = None) -> None:
         self.address = os.fspath(data or os.environ.get("INGAFLOW_DATA") or "data")
         # Other processes write here too, so listings are never cached.
-        self.fs, self.root = fsspec.url_to_fs(self.address, use_listings_cache=False)
+        try:
+            self.fs, self.root = fsspec.url_to_fs(self.address, use_listings_cache=False)
+        except (ImportError, ValueError) as error:  # no driver for that kind of address, or no such kind
+            raise IngaflowError(f"cannot open the lake at {self.address}: {error}") from error
         self.is_local = "file" in self.fs.protocol
         if self.is_local:
             self.address = self.root
