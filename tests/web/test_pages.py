@@ -142,7 +142,7 @@ def test_coverage_keeps_the_last_success_of_a_source_that_has_since_failed(tmp_p
         moment = datetime(2016, 5, day, tzinfo=UTC)
         tried = [("company_site", "9901", None, status), ("feed", "wire", None, "ok")]
         outcomes.record(lake, [outcomes.Outcome(*each, attempted_at=moment) for each in tried])
-    tree = page(TestClient(create_app(tmp_path), "http://localhost"), "/coverage")
+    tree = page(TestClient(create_app(tmp_path), "http://localhost"), "/coverage?lang=en")
     assert [texts(row, "td")[1:5] for row in tree.css("#sources tbody tr")] == [
         ["wire", "✓ ok", "2016-05-02 09:00", "2016-05-02 09:00"],
         ["9901", "✕ down", "2016-05-01 09:00", "2016-05-02 09:00"],
@@ -248,3 +248,16 @@ def test_every_message_exists_in_both_languages_with_the_same_blanks():
     for japanese, english in (forms for section in MESSAGES.values() for forms in section.values()):
         blanks = [{name for _, name, *_ in string.Formatter().parse(form) if name} for form in (japanese, english)]
         assert blanks[0] == blanks[1], english
+
+
+def test_a_japanese_page_gives_its_reasons_in_japanese(client):
+    reasons = texts(page(client, "/coverage?season=2014Q4&lang=ja"), "#missing .prose")
+    assert reasons and not re.search("[a-z]{3}", "".join(reasons))
+    assert "ファイルが空です" in client.post("/extract", files={"file": ("a.pdf", b"")}).text
+
+
+@pytest.mark.parametrize("address", ["/?cause=隕石", "/topic?q=隕石", "/chain?q=隕石"])
+def test_only_an_empty_lake_answers_with_how_to_fill_it(address, client, tmp_path):
+    Lake(tmp_path).create()
+    assert "ingaflow run" in TestClient(create_app(tmp_path), "http://localhost").get(address).text
+    assert "ingaflow run" not in client.get(address).text

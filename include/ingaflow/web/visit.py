@@ -17,10 +17,12 @@ from fastapi.responses import HTMLResponse, StreamingResponse
 from ingaflow.errors import IngaflowError
 from ingaflow.lake import partitions
 from ingaflow.lake.store import Lake
-from ingaflow.lake.tables import Table
+from ingaflow.lake.tables import CAUSAL_PAIRS, Table
+from ingaflow.query.empty import has_rows
 from ingaflow.query.export import csv_chunks
 from ingaflow.query.filters import day_of
 from ingaflow.web import highlight
+from ingaflow.web.reasons import in_japanese
 
 if TYPE_CHECKING:
     import duckdb
@@ -104,6 +106,14 @@ class Visit:
         section, _, name = key.partition(".")
         forms = MESSAGES[section].get(name)
         return forms[LANGUAGES.index(self.language)].format(**values) if forms else name
+
+    def reason(self, text: str | None) -> str | None:
+        """A stored reason in the visitor's language."""
+        return in_japanese(text) if text and self.language == "ja" else text
+
+    def advice(self, key: str) -> str:
+        """What to try after an empty answer. While the lake has no pairs, no other question would do better."""
+        return self.say(key if has_rows(self.lake, CAUSAL_PAIRS) else "label.fill_lake")
 
     def url(self, *path: str, **query: Any) -> str:
         """An address in the explorer. Blank fields are left out."""

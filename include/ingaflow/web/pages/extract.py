@@ -65,7 +65,7 @@ def _answer(visit: Visit, work: Callable[..., dict[str, pa.Table]], address: str
     try:
         tables = isolated(partial(work, method=method, model=model))
     except Died as error:
-        raise Refusal("died", 422, detail=str(error)) from error
+        raise Refusal("died", 422, detail=visit.reason(str(error))) from error
     finally:
         _WORKERS.release()
     if len(tables["sentences"]) > MOST_SENTENCES:
