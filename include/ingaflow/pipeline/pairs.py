@@ -1,6 +1,7 @@
 """The `filter` and `extract` steps: a part's stored sentences into its pairs and factor spans."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import groupby, islice
 from operator import itemgetter
@@ -41,6 +42,24 @@ def _each_part(
     return total
 
 
+@contextmanager
+def naming_the_document(method: extractor.Extractor, texts: Sequence[rows.Text]) -> Iterator[None]:
+    """Add to a fault of the extractor the first document that raises it alone.
+
+    The step still fails: going on would store a broken model's silence as documents with no pairs.
+    """
+    try:
+        yield
+    except Exception as error:
+        for text in texts:
+            try:
+                method.extract([text], method.filter([text]))
+            except type(error):
+                error.add_note(f"the extractor fails on the document {text.document_id}")
+                break
+        raise
+
+
 def _texts(catalogue: Catalogue, part: Part) -> list[rows.Text]:
     documents = catalogue.lake.read_parquet(catalogue.file(part.name, "documents"), ["document_id", "kind"]).to_pydict()
     kinds = dict(zip(documents["document_id"], documents["kind"], strict=True))
@@ -59,7 +78,9 @@ def _filter(catalogue: Catalogue, part: Part) -> int:
 
 
 def _mark(catalogue: Catalogue, part: Part, texts: Sequence[rows.Text]) -> list[list[bool]]:
-    kept = extractor.load(catalogue.settings.method, catalogue.settings.model).filter(texts)
+    method = extractor.load(catalogue.settings.method, catalogue.settings.model)
+    with naming_the_document(method, texts):
+        kept = method.filter(texts)
     marks = pa.array([mark for document in kept for mark in document], pa.bool_())
     catalogue.lake.write_parquet(catalogue.file(part.name, "kept"), pa.table({"kept": marks}))
     return kept
@@ -72,7 +93,9 @@ def _extract(catalogue: Catalogue, part: Part) -> int:
         kept = [list(islice(marks, len(text.sentences))) for text in texts]
     except FileNotFoundError:
         kept = _mark(catalogue, part, texts)
-    findings = extractor.load(catalogue.settings.method, catalogue.settings.model).extract(texts, kept)
+    method = extractor.load(catalogue.settings.method, catalogue.settings.model)
+    with naming_the_document(method, texts):
+        findings = method.extract(texts, kept)
     factors, pairs = rows.factor_rows(texts, findings), rows.pair_rows(texts, findings)
     lake.write_parquet(catalogue.file(part.name, "factors"), repeats.with_gist(factors, "text_key"))
     lake.write_parquet(catalogue.file(part.name, "pairs"), repeats.with_gist(pairs, "cause_key", "effect_key"))
