@@ -20,7 +20,7 @@ HOSTILE = '<img src=x onerror="document.title=1"><script>document.title=1</scrip
 
 
 def said(marked, sign="", **columns):
-    """A sentence with its pair marked: 〔c猛暑〕〔kにより〕〔e伸びた〕。 With a sign, its cause is a factor too."""
+    """A sentence with its pair marked: 〔c猛暑〕〔kにより〕〔e伸びた〕。 With a sign, it is a factor span too."""
     return {"marked": marked, "sign": sign, **columns}
 
 
@@ -77,7 +77,7 @@ def _rows(document):
             keys = {"cause_key": fold(pair["cause"]), "effect_key": fold(pair.get("subject", "") + pair["effect"])}
             yield "causal_pairs", {**row, **pair, **keys, "pair_id": f"{sentence_id}-0"}
         if row["sign"]:
-            span = {"start_char": 0, "end_char": pair["clue_end"], "text": text[: pair["clue_end"]]}
+            span = {"start_char": 0, "end_char": len(text), "text": text}
             span |= {"label": _LABELS[row["sign"]], "polarity": float(f"{row['sign']}0.95")}
             yield "factor_spans", {**row, **span, "text_key": fold(span["text"])}
 

@@ -86,11 +86,11 @@ def test_paging_keeps_the_filters_and_the_csv_has_every_page(tmp_path, monkeypat
 
 def test_a_company_page_shows_what_is_new_and_each_period_by_segment(client):
     new, latest, earlier = page(client, "/companies?q=青葉茶園").css(".panel")
-    assert texts(new, ".factor") == ["長雨により", "暖冬により"]
+    assert texts(new, ".factor") == ["長雨により、茶葉の収穫が減りました。", "暖冬により、減収を見込みます。"]
     assert "FY 2015/3 Q2" in texts(latest, "h2")[0]
     assert texts(latest, "tbody th") == ["飲料事業", "農園事業", "Whole company outlook, risks"]
-    assert texts(latest, ".factor.positive") == ["猛暑により said before"]
-    assert texts(earlier, ".factor.negative") == ["営業利益は、円安により"]
+    assert texts(latest, ".factor.positive") == ["猛暑により、麦茶の販売が伸びました。 said before"]
+    assert texts(earlier, ".factor.negative") == ["営業利益は、円安により減少しました。"]
 
 
 def test_a_topic_page_charts_mentions_without_repeats_and_sorts_companies_by_sign(client):
