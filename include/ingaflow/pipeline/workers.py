@@ -223,4 +223,6 @@ def serve(handle: int, parent_pid: int) -> None:
             except Exception as error:
                 error.add_note(traceback.format_exc())
                 pipe.send(("error", error))
+            if arrow := sys.modules.get("pyarrow"):  # or one step's freed tables add to the next step's peak
+                arrow.default_memory_pool().release_unused()
     os._exit(0)
