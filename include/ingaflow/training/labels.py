@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from ingaflow.causal.tagger.shapes import shape
 from ingaflow.errors import IngaflowError
 from ingaflow.records import Factor, FactorLabel, Kind, Modality, Pair, Sentence, Sign, Span
 
 KINDS: dict[str, Kind] = {"tanshin": "tanshin", "statutory_report": "annual_report", "comment": "news", "news": "news"}
+Origin = Literal["given", "added", "written"]  # by the user; by us on real text; by us on our own text
 _POLARITY = {"positive": 1.0, "negative": -1.0, "+": 1.0, "-": -1.0}
 
 
@@ -25,6 +26,7 @@ class Labelled:
     factors: tuple[Factor, ...] = ()
     fragments: frozenset[int] = frozenset()  # positions of the sentences that were cut wrongly
     signed: bool = False  # whether its pairs have signs; if not, an empty sign means nothing
+    origin: Origin = "given"
 
     @property
     def kind(self) -> Kind:

@@ -24,3 +24,11 @@ def test_a_sentence_is_cut_alike_whatever_stands_beside_it():
     sentence = Passage("により、減った")
     alone, among = CHUNKER.cut([sentence]), CHUNKER.cut([Passage("雨に"), sentence, Passage("より")])
     assert (among.features[among.first[1] : among.first[2]] == alone.features).all()
+
+
+def test_every_phrase_knows_its_topic_even_from_the_previous_sentence():
+    words = ["", "<unknown>", "<figure>", "<hundreds>", *grammar(), "は", "費", "利益", "減少", "増加", "当期"]
+    passage = Passage("当期は、増産により、利益は増加しました。", previous="運送費は、3億円の減少でした。")
+    topics, last_words = Chunker(words).cut([passage]).features[:, -2:].T
+    assert [words[number] for number in topics] == ["費", "費", "費", "利益", "利益"]
+    assert [words[number] for number in last_words] == ["減少", *["増加"] * 4]

@@ -28,3 +28,16 @@ def test_held_out_sentences_are_not_learned_from_as_unlabelled_text(tmp_path):
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
     assert calibration.error([0.75] * 4, [True, True, True, False]) == 0
     assert calibration.error([0.95, 0.95, 0.5, 0.5], [True, False, True, False]) == pytest.approx(0.225)
+
+
+def test_our_own_sentences_do_not_drown_a_small_set_of_labels():
+    def sentences(documents):
+        return sum(len(each.sentences) for each in documents)
+
+    few, many = ([Labelled("d", "tanshin", (Sentence("増えた。"),) * count)] for count in (1000, 50_000))
+    assert 500 < sentences(material.ours(few, 0)) < 1500
+    assert sentences(material.ours(many, 0)) > 10_000
+    assert {(each.origin, each.genre) for each in material.written(50_000)} == {
+        ("written", "tanshin"),
+        ("written", "news"),
+    }

@@ -6,7 +6,7 @@ import pytest
 from ingaflow import models
 from ingaflow.causal.tagger import TaggerExtractor
 from ingaflow.causal.tagger.network import Network
-from ingaflow.causal.tagger.phrases import Chunker, Passage
+from ingaflow.causal.tagger.phrases import SLOTS, Chunker, Passage
 from ingaflow.cli.main import main
 from ingaflow.records import Document, Sentence, Span
 from tests.training.tagger.invented import write_labels
@@ -51,6 +51,21 @@ def test_a_trained_tagger_can_be_scored(folder, capsys):
     assert values["filter: pairs lost"] == 0
 
 
+def test_cross_validation_scores_every_comment_once(folder, tmp_path, capsys):
+    comments = write_labels(tmp_path / "comments.jsonl", clue="のせいで")
+    comments.write_text(comments.read_text(encoding="utf-8").replace("tanshin", "comment"), encoding="utf-8")
+    options = ["--folds", "2", "--effort", "15", "--format", "json"]
+    assert not main(["evaluate", "--task", "tagger", f"{folder}/labels.jsonl", str(comments), *options])
+    together = json.loads(capsys.readouterr().out.splitlines()[-1])
+    assert together["items"] == 40
+    assert together["value"] > 0.8
+
+
+def test_cross_validation_without_comments_is_refused(folder, caplog, capsys):
+    assert main(["evaluate", "--task", "tagger", f"{folder}/labels.jsonl", "--folds", "2"])
+    assert "a comment or article for each" in caplog.text + capsys.readouterr().err
+
+
 def test_labels_without_pairs_are_refused_and_nothing_is_written(tmp_path, caplog, capsys):
     record = {"document": "d", "genre": "news", "sentences": [{"text": "晴れた。", "pairs": []}]}
     (tmp_path / "labels.jsonl").write_text(json.dumps(record), encoding="utf-8")
@@ -90,7 +105,7 @@ def test_saturated_units_do_not_make_a_result_depend_on_its_batch(tmp_path):
             weights.mul_(30)
     export(model, tmp_path)
     network, draw = Network(tmp_path), np.random.default_rng(0)
-    features, lengths = draw.integers(50, size=(40, 60, 12), dtype=np.int32), draw.integers(1, 61, size=40)
+    features, lengths = draw.integers(50, size=(40, 60, sum(SLOTS)), dtype=np.int32), draw.integers(1, 61, size=40)
     together = network.encode(features, lengths).scores
     for row, length in enumerate(lengths):
         alone = network.encode(features[row : row + 1, :length], lengths[row : row + 1]).scores

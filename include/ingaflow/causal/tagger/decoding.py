@@ -8,9 +8,12 @@ from ingaflow.causal.tagger import network as net
 from ingaflow.causal.tagger.phrases import POINTS, Phrases
 
 _LEAST_ANCHOR = 0.2
-_LEAST_FACTOR = -0.7  # log odds; a missed factor sentence costs more than an extra one
+_LEAST_FACTOR = -0.3  # log odds; a missed factor sentence costs more than an extra one
 _MOST_ANCHORS = 24  # in one sentence; bounds the pair graph's work on text that is all clues
 _NEAR = 0.25  # an end that moves by this share of a span's length leaves a Dice of about 0.8
+_RIVALS = 4  # the likeliest places for an end, among which `safest` chooses
+_SOFTEN = 1.5  # the network is too sure of its ends
+_WORTH_EXACT, _WORTH_COVERING = 0.3, 0.75  # beside 1 for a span that is near the true one
 _FAR_BEFORE = -9999  # where phrase 0 starts: near no place in the sentence
 _BARRED = np.float32(-1e4)
 
@@ -88,23 +91,39 @@ def _choose(
     """The cause's start, the clue's end, and both ends of the effect and the subject, each given those before it."""
     phrase, point, each = np.arange(starts.shape[1]), np.arange(points.shape[1]), np.arange(len(anchors))
 
-    def best(columns: int | slice, allowed: np.ndarray) -> _Choice:
+    def best(columns: int | slice, allowed: np.ndarray, other_end: np.ndarray | None = None) -> _Choice:
         offsets, exists = (points, points >= 0) if isinstance(columns, slice) else (starts, real)
         logits = np.where(allowed & exists, scores[:, :, columns].reshape(offsets.shape), _BARRED)
-        place = logits.argmax(axis=1)
+        place = logits.argmax(axis=1) if other_end is None else safest(logits, offsets, other_end)
         return _Choice(place[:, None], offsets[each, place], offsets, logits)
 
     anchor, implicit = anchors[:, None], implicit[:, None]
     follows = anchor < POINTS  # the cause is the previous sentence, and its pointer finds where the clue starts
-    cause = best(net.CAUSE_START, (phrase > 0) & ((phrase <= anchor // POINTS) | follows))
+    cause = best(net.CAUSE_START, (phrase > 0) & ((phrase <= anchor // POINTS) | follows), points[each, anchors])
     clue = best(net.CLUE_END, (point > anchor) & (point >= cause.place * POINTS))
     after = phrase > np.where(implicit, anchor, clue.place) // POINTS
     effect = best(net.EFFECT_START, after | ((phrase < cause.place) & ~follows & ~implicit))
     stop = np.where(effect.place == 0, 1, np.where(effect.place < cause.place, cause.place, len(phrase)))
-    end = best(net.EFFECT_END, (point >= effect.place * POINTS) & (point < stop * POINTS))
+    end = best(net.EFFECT_END, (point >= effect.place * POINTS) & (point < stop * POINTS), effect.offset)
     subject = best(net.SUBJECT_START, (phrase == 0) | ((phrase < cause.place) & (effect.place > cause.place)))
     subject_end = best(net.SUBJECT_END, (point >= subject.place * POINTS) & (point < cause.place * POINTS))
     return cause, clue, effect, end, subject, subject_end
+
+
+def safest(logits: np.ndarray, offsets: np.ndarray, other_end: np.ndarray) -> np.ndarray:
+    """The place for one end of a span that is worth most on average, over where the true end may be.
+
+    Where the network hesitates, that is a place between its guesses, or the wider one: a cause that has lost an item
+    cannot be found by it, while one with a clause too many can.
+    """
+    rows = np.arange(len(logits))[:, None]
+    places = np.argsort(-logits, axis=1, kind="stable")[:, :_RIVALS]
+    chances = softmax(logits[rows, places] / _SOFTEN)
+    lengths = np.abs(offsets[rows, places] - other_end[:, None])
+    ours, true = lengths[:, :, None], lengths[:, None, :]
+    worth = (3 * np.minimum(ours, true) >= 2 * np.maximum(ours, true)) + _WORTH_COVERING * (ours >= true)
+    expected = _total(worth * chances[:, None, :]) + _WORTH_EXACT * chances
+    return places[rows[:, 0], np.where(chances > 0.05, expected, 0).argmax(axis=1)]
 
 
 def _anchors(scores: np.ndarray, is_point: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -13,10 +13,13 @@ from ingaflow.records import Modality, Pair, Sign, Span
 _POINTS_BACK = re.compile(
     "こ[のれう]|そ[のれうこ]|以上|上[記述]|前[記述]|結果|従|したが|よって|かかる|だから|ですから|なので|ゆえ|故に"
 )
-# In 増加の主な要因は, the 増加 is no effect of its own: it names that of the previous sentence.
-_ONLY_A_PREFIX = re.compile("(こ|そ)?の?(増加|減少|増減)(の|した)?(主な|主たる)?(要因|理由|原因|主因)")
+# In 増加の主な要因は and この増加は, the 増加 is no effect of its own: it names that of the previous sentence.
+_ONLY_A_PREFIX = re.compile(
+    "(こ|そ)?の?(増加|減少|増減)(の|した)?(主な|主たる)?(要因|理由|原因|主因)|[こそ]の(増加|減少|[増減][収益])は"
+)
 _RULE_BONUS = 2.0  # log odds
 _CLOSING = {"「": "」", "『": "』"}
+_OPENING = {"」": "「", "』": "『", ")": "("}
 
 
 def build(
@@ -28,6 +31,8 @@ def build(
     for start, end in zip(offsets[::2], offsets[1::2], strict=True):
         if start >= 0 and text[start] in " 「『" and _CLOSING.get(text[start], "\0") not in text[start:end]:
             start += 1
+        if start >= 0 and text[end - 1] in _OPENING and _OPENING[text[end - 1]] not in text[start:end]:
+            end -= 1
         spans.append(Span(position, shift + start, shift + end) if 0 <= start < end else None)
     cause, clue, effect, subject = spans
     words = text[offsets[2] : offsets[3]]

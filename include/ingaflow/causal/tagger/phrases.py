@@ -20,13 +20,17 @@ import numpy as np
 from ingaflow.japanese import tokens
 from ingaflow.japanese.normalize import with_japanese_stops
 
-CONTENT_SLOTS, FUNCTION_SLOTS, TRAIT_SLOTS = 3, 5, 4
+# A saved graph reads its columns by number, so new slots go last.
+SLOTS = CONTENT_SLOTS, FUNCTION_SLOTS, TRAIT_SLOTS, FRAME_SLOTS = 3, 5, 4, 2
 TRAITS = 384  # word classes first, then punctuation from _MARKS, then the surroundings of a sentence from _CONTEXT
 _MARKS, _CONTEXT = 256, 264
 POINTS = 3  # point k of phrase i has the number i * POINTS + k
 NO_WORD, UNKNOWN, FIGURE, HUNDREDS = range(4)
 
 _CHANGE = re.compile("増|減|上回|下回")
+_TOPIC = re.compile("([^、]{1,3}?)(?<![期度間月])(?:に[つお][いき](?:まし)?て|で)?は")
+_LAST_KANJI = re.compile("[一-龥]{1,3}")
+_PERIODS = ("期", "年度", "期間", "同期", "前期", "当期", "四半期", "月")
 
 
 class Role(IntEnum):
@@ -124,6 +128,9 @@ class Chunker:
             self._word_roles[self._numbers[word]] = role
         self._conjunctive = np.array([word.pos2 == "接続助詞" for word in classes])
         self._joins = _joins()
+        self._wa = self._numbers.get("は", -1)
+        self._is_period = np.zeros(len(vocabulary), dtype=bool)
+        self._is_period[[self._numbers[word] for word in _PERIODS if word in self._numbers]] = True
 
     def cut(self, passages: Sequence[Passage]) -> Phrases:
         surfaces, contexts = tokens.scan(with_japanese_stops(passage.text) for passage in passages)
@@ -153,16 +160,39 @@ class Chunker:
         filled = (slots >= floors) & (slots < tail[:, None])
         mark = np.maximum(roles[after - 1] - Role.PARTICLE, 0)
         traits = np.stack([classes[heads], classes[content - 1], classes[tail - 1], _MARKS + mark], axis=1)
-        features = np.concatenate([words[slots * filled] * filled, traits], axis=1, dtype=np.int32)
-
         first = np.append(np.flatnonzero(roles[heads] == Role.START), len(heads))
-        features[first[:-1], -TRAIT_SLOTS:] = _CONTEXT + np.array(list(map(_surroundings, passages)))
+        traits[first[:-1]] = _CONTEXT + np.array(list(map(_surroundings, passages)))
+        frames = self._frames(passages, first, words[content - 1], words[tail - 1] == self._wa)
+        features = np.concatenate([words[slots * filled] * filled, traits, frames], axis=1, dtype=np.int32)
+
         origins = np.repeat(ends[heads[first[:-1]]], np.diff(first))
         stops = np.stack([etc, body, tail], axis=1)
         points = ends[stops - 1] - origins[:, None]
         points[:, :-1][stops[:, :-1] == stops[:, 1:]] = -1
         starts = np.maximum(np.append(0, ends)[heads] - origins, 0)
         return Phrases(features, starts, points, np.cumsum(mark == 1) - (mark == 1), first)
+
+    def _frames(
+        self, passages: Sequence[Passage], first: np.ndarray, heads: np.ndarray, is_topic: np.ndarray
+    ) -> np.ndarray:
+        """[phrase, 2]: the topic in force and the sentence's last word. Phrase 0 has those of the previous sentence."""
+        starts, lengths = first[:-1], np.diff(first)
+        before = np.array([self._frame(passage.previous) for passage in passages])
+        is_topic = is_topic & ~self._is_period[heads]
+        last = np.repeat(heads[first[1:] - 1], lengths)
+        is_topic[starts], heads[starts], last[starts] = True, before[:, 0], before[:, 1]
+        return np.stack([heads[np.maximum.accumulate(np.arange(len(heads)) * is_topic)], last], axis=1)
+
+    def _frame(self, sentence: str) -> tuple[int, int]:
+        """The topic and the last word, found in the characters: the filter may have spared this sentence MeCab."""
+        if not sentence:
+            return NO_WORD, NO_WORD
+        topic, last = _TOPIC.search(sentence), _LAST_KANJI.search(sentence[::-1])
+        return self._ending(topic[1]) if topic else NO_WORD, self._ending(last[0][::-1]) if last else NO_WORD
+
+    def _ending(self, text: str) -> int:
+        number = self._numbers.get
+        return number(text) or number(text[-2:]) or number(text[-1], UNKNOWN)
 
     def _roles(self, words: np.ndarray, classes: np.ndarray) -> np.ndarray:
         by_class, by_word = self._class_roles[classes], self._word_roles[words]

@@ -10,6 +10,7 @@ from typing import Any
 from ingaflow.training import labels
 from ingaflow.training.labels import Labelled
 
+NAME = "drill"
 _SLOT = re.compile(r"\{(\w+)\}")
 _MARK = re.compile(r"\[([ckePNR])(\d?)([+-]?)(\??) |(\])|(.)")
 _PARTS = {"c": "cause", "k": "clue", "e": "effect"}
@@ -56,6 +57,6 @@ def _parse(marked: str, openings: int) -> Labelled:
     sentences = [*earlier, {"text": text[shift:], "pairs": list(pairs.values()), "factors": factors}]
     # Only filings are taught factors, and an opening is there to be read, not to be learned.
     document = labels.document(
-        {"document": "drill", "genre": "statutory_report" if factors else "news", "sentences": sentences}
+        {"document": NAME, "genre": "statutory_report" if factors else "news", "sentences": sentences}
     )
     return replace(document, fragments=frozenset(range(openings)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
@@ -12,9 +13,10 @@ from ingaflow.causal.tagger import network as net
 from ingaflow.causal.tagger.extractor import LONGEST, passage
 from ingaflow.causal.tagger.phrases import POINTS, Chunker, Passage, Phrases
 from ingaflow.records import Factor, Pair, Span
-from ingaflow.training.labels import Labelled
+from ingaflow.training.labels import Labelled, Origin
 
 UNLABELLED = -100  # PyTorch's ignore_index
+ORIGINS = get_args(Origin)
 _CHUNK = 2000
 _OUTWEIGHED = 0.1  # the size of a factor that the result went against
 
@@ -31,6 +33,7 @@ class Examples:
     cuts: np.ndarray  # [phrase]: whether a factor span starts here
     sizes: np.ndarray  # [phrase]: the size of the change that its sentence states
     is_factor: np.ndarray  # [sentence]
+    origins: np.ndarray  # [sentence]: an index of ORIGINS
     pairs: list[np.ndarray]  # for each sentence, [pair, column]
 
 
@@ -50,7 +53,8 @@ def build(documents: Sequence[Labelled], chunker: Chunker) -> Examples:
     count = len(phrases.starts)
     tags, cuts, sizes = np.full(count, UNLABELLED), np.full(count, UNLABELLED), np.full(count, float(UNLABELLED))
     anchors = np.where(phrases.points >= 0, net.NO_ANCHOR, UNLABELLED)
-    examples = Examples(phrases, anchors, tags, cuts, sizes, np.full(len(places), UNLABELLED), [])
+    origins = np.array([ORIGINS.index(each.origin) for each, _ in places])
+    examples = Examples(phrases, anchors, tags, cuts, sizes, np.full(len(places), UNLABELLED), origins, [])
     for sentence, (each, position) in enumerate(places):
         own = factors_at(each.factors, position)
         rows = [_pair_row(examples, sentence, each, pair, own) for pair in each.pairs if pair.position == position]

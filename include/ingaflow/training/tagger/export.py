@@ -11,7 +11,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from ingaflow.causal.tagger.phrases import CONTENT_SLOTS, FUNCTION_SLOTS, TRAIT_SLOTS
+from ingaflow.causal.tagger.phrases import SLOTS
 from ingaflow.training.tagger.model import COMMON_WORDS, Tagger
 
 _PINS = torch.tensor([1.0, -1.0])
@@ -135,13 +135,17 @@ def export(model: Tagger, folder: Path) -> None:
 def _trunk(model: Tagger, path: Path) -> None:
     graph = _Graph()
     features = graph.swap("features")
-    columns = torch.arange(CONTENT_SLOTS + FUNCTION_SLOTS + TRAIT_SLOTS).split(
-        [CONTENT_SLOTS, FUNCTION_SLOTS, TRAIT_SLOTS]
+    content, function, traits, frames = (
+        graph.node("Gather", features, graph.constant(each), axis=2) for each in torch.arange(sum(SLOTS)).split(SLOTS)
     )
-    content, function, traits = (graph.node("Gather", features, graph.constant(each), axis=2) for each in columns)
     function = graph.node("Min", function, graph.constant(torch.tensor(COMMON_WORDS, dtype=torch.int32)))
-    vectors = model.vectors + model.adjustments(torch.arange(len(model.vectors)).clamp(max=COMMON_WORDS))
-    tables = (vectors, content), (model.functions.weight, function), (model.traits.weight, traits)
+    vectors = model.words(torch.arange(len(model.vectors)))
+    tables = (
+        (vectors, content),
+        (model.functions.weight, function),
+        (model.traits.weight, traits),
+        (model.frames(vectors), frames),
+    )
     parts = [graph.flatten(graph.node("Gather", graph.weights(table), numbers)) for table, numbers in tables]
     inputs = graph.node("Concat", *parts, axis=2)
     states = graph.clip(graph.linear(inputs, *_to_pins(model.inputs.weight, model.inputs.bias, _RANGE)))

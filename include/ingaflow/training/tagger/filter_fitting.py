@@ -10,7 +10,7 @@ from ingaflow.causal.tagger import sentence_filter
 from ingaflow.training.labels import Labelled
 
 _SCALE = 16  # weights are stored as 8-bit multiples of 1/16
-_LOSS = 0.003  # of held-out sentences; well under the 1% allowed, since text of another kind loses more
+_LOSS = 0.005  # of held-out sentences; under the 1% allowed, since text of another kind loses more
 _ENOUGH = 200
 _BIAS = -6.0
 _BATCH, _EPOCHS, _RATE, _DAMPING = 64, 3, 0.3, 0.5

@@ -106,7 +106,7 @@ def from_labels(examples: Examples, sentences: np.ndarray) -> Lesson:
             np.where(real, each[batch.grid], UNLABELLED) for each in (examples.tags, examples.cuts, examples.sizes)
         )
         anchors = np.where(real[..., None], examples.anchors[batch.grid], UNLABELLED)
-        scores, states = model.encode(batch.features)
+        scores, states = model.encode(batch.features, torch.from_numpy(examples.origins[sentences]))
         total = (
             _choice(scores[:, :, net.ANCHOR].unflatten(2, (POINTS, 3)), anchors)
             + 0.2 * _choice(scores[:, :, net.TAG], tags)

@@ -1,7 +1,10 @@
 """What the tagger is trained on, and what is kept back to calibrate it."""
 
+import gzip
 import heapq
+import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +15,10 @@ from ingaflow.causal.tagger.extractor import passage
 from ingaflow.causal.tagger.phrases import Passage
 from ingaflow.training import added_labels, corpus, labels
 from ingaflow.training.labels import Labelled
+from ingaflow.training.tagger import drills
 
 CHABSA = "chabsa:"
+_WRITTEN = Path(__file__).with_name("written.jsonl.gz")
 _CHABSA_HELD_OUT = 30
 _HELD_OUT_SHARE = 8  # one document in this many
 _LONGEST = 400  # characters; beyond that an unlabelled sentence is mostly table cells
@@ -53,7 +58,22 @@ def split(documents: Sequence[Labelled]) -> Split:
 
 def added(folders: Iterable[Path]) -> list[Labelled]:
     """Our own labels on the documents of the research corpus, where that is among the folders."""
-    return [labels.document(record) for folder in folders for record in added_labels.resolve(folder)]
+    records = (record for folder in folders for record in added_labels.resolve(folder))
+    return [replace(labels.document(record), origin="added") for record in records]
+
+
+def written(most: int) -> list[Labelled]:
+    """Our own labelled filings and articles about fictional companies: all, or a share of about `most` sentences."""
+    with gzip.open(_WRITTEN, "rt", encoding="utf-8") as lines:
+        records = list(map(json.loads, lines))
+    step = sum(len(record["sentences"]) for record in records) // (most + 1) + 1
+    return [replace(labels.document(record), origin="written") for record in records[step - 1 :: step]]
+
+
+def ours(labelled: Sequence[Labelled], seed: int) -> list[Labelled]:
+    """Written documents and drills to go with these labels: few enough that a small set of labels is not drowned."""
+    count = sum(len(each.sentences) for each in labelled)
+    return written(count) + drills.draw(seed, count // 10)
 
 
 def passages(documents: Iterable[Labelled]) -> list[Passage]:

@@ -30,7 +30,7 @@ _MOST_UNLABELLED = 300_000  # sentences of news, and of filings
 _DROPOUTS = (0.3, 0.2)  # teachers that differ more are better together
 _LEAST_PHRASES = 100_000  # that a teacher reads, however few the labels
 _FILTER_TEXTS = 100_000
-_LEAST_CONFIDENCE = {"stated": 0.42, "implicit": 0.7}
+_LEAST_CONFIDENCE = {"stated": 0.37, "implicit": 0.7}
 
 
 class Recipe(NamedTuple):
@@ -41,23 +41,30 @@ class Recipe(NamedTuple):
 
 def train(labelled: Sequence[Labelled], corpus: Sequence[Path], recipe: Recipe, folder: Path) -> None:
     """Write a tagger to `folder`. What was there stays until the new one is whole."""
-    given = material.split(labelled)
-    if not any(each.pairs for each in given.training):
-        raise IngaflowError("the tagger needs labelled pairs to learn from: give a labels file with --labels")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    torch.set_num_threads(1)  # steps are too small to share out, and one thread adds in one order
-    text = material.unlabelled(corpus, _MOST_UNLABELLED, given.held_out)
-    words, pretrained = pretrain(material.passages(given.training), text, recipe)
-    split = material.split([*labelled, *material.added(corpus)])
-    split.training.extend(drills.draw(recipe.seed, sum(len(each.sentences) for each in split.training) // 10))
+    split, text, words, pretrained = prepare(labelled, corpus, recipe)
     chunker = Chunker(words)
-    # Tanshin are what the product reads, and the scarcest of the labels, so the teachers see them twice.
-    taught = examples.build(split.training + [each for each in split.training if each.genre == "tanshin"], chunker)
+    taught = for_teachers(split.training, chunker)
     teachers = [teacher(pretrained, taught, recipe, number) for number in range(recipe.teachers)]
     model = distil(teachers, chunker, split.training, text, recipe)
+    folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         finish(model, words, split, text, recipe, Path(scratch) / "tagger")
         shutil.copytree(Path(scratch) / "tagger", folder, dirs_exist_ok=True)
+
+
+def prepare(
+    labelled: Sequence[Labelled], corpus: Sequence[Path], recipe: Recipe, unseen: Sequence[Labelled] = ()
+) -> tuple[Split, Unlabelled, list[str], Tagger]:
+    """All that there is to learn from, the vocabulary and the pretrained network. None has read the `unseen`."""
+    given = material.split(labelled)
+    if not any(each.pairs for each in given.training):
+        raise IngaflowError("the tagger needs labelled pairs to learn from: give a labels file with --labels")
+    torch.set_num_threads(1)  # steps are too small to share out, and one thread adds in one order
+    text = material.unlabelled(corpus, _MOST_UNLABELLED, [*given.held_out, *unseen])
+    split = material.split([*labelled, *material.added(corpus)])
+    split.training.extend(material.ours(split.training, recipe.seed))
+    read = [each for each in split.training if each.origin != "added" and each.name != drills.NAME]
+    return split, text, *pretrain(material.passages(read), text, recipe)
 
 
 class _Course:
@@ -85,7 +92,7 @@ def pretrain(labelled: list[Passage], text: Unlabelled, recipe: Recipe) -> tuple
     unlabelled = [each.text for each in (*text.filings * 3, *text.news)]
     words, vectors = vocabulary.learn([each.text for each in labelled], unlabelled, recipe.seed)
     chunker, course = Chunker(words), _Course(recipe, 0)
-    for passages, epochs in (labelled + text.filings, 24), (text.news, 2):
+    for passages, epochs in (labelled + text.filings, 20), (text.news, 2):
         if passages:
             phrases = examples.cut(chunker, passages)
             lesson = partial(fitting.from_gaps, phrases, examples.clause_signs(passages, phrases))
@@ -95,12 +102,18 @@ def pretrain(labelled: list[Passage], text: Unlabelled, recipe: Recipe) -> tuple
     return words, course.give(Tagger(vectors, Shape()), 4e-3)
 
 
+def for_teachers(documents: list[Labelled], chunker: Chunker) -> examples.Examples:
+    """Real tanshin and articles are what the product reads, and the scarcest of the labels, so they count twice."""
+    scarce = [each for each in documents if each.genre in ("tanshin", "news") and each.origin != "written"]
+    return examples.build(documents + [each for each in scarce if each.name != drills.NAME], chunker)
+
+
 def teacher(pretrained: Tagger, labelled: examples.Examples, recipe: Recipe, number: int) -> Tagger:
     log.info("teacher %d of %d", number + 1, recipe.teachers)
     course = _Course(recipe, 2 + number)
-    epochs = max(16, _LEAST_PHRASES / len(labelled.phrases.starts))
+    epochs = max(8, _LEAST_PHRASES / len(labelled.phrases.starts))
     course.add(partial(fitting.from_labels, labelled), labelled.phrases, epochs, _DROPOUTS[number % len(_DROPOUTS)])
-    return course.give(copy.deepcopy(pretrained), 4e-3)
+    return course.give(copy.deepcopy(pretrained), 2.5e-3)
 
 
 def distil(
@@ -109,19 +122,19 @@ def distil(
     """One network that answers as the teachers do together, on the labels, on unlabelled text and on spliced text."""
     log.info("distilling")
     course, labelled = _Course(recipe, 1), examples.build(documents, chunker)
-    course.add(partial(fitting.from_labels, labelled), labelled.phrases, 5, 0.25)
+    course.add(partial(fitting.from_labels, labelled), labelled.phrases, 4, 0.25)
     filings = material.passages(each for each in documents if each.is_filing) + text.filings
-    spliced = material.splice(filings, 8 * len(filings), course.generator)
-    for passages, epochs in (filings, 6), (spliced, 1), (text.news, 1):
+    articles = material.passages(each for each in documents if each.genre == "news")
+    spliced = [one for each in (filings, articles) for one in material.splice(each, 7 * len(each), course.generator)]
+    for passages, epochs in (filings + articles, 4), (spliced, 1), (text.news, 1):
         if passages:
             phrases = examples.cut(chunker, passages)
             course.add(partial(fitting.from_teachers, teachers, phrases), phrases, epochs, 0.15)
-    return course.give(copy.deepcopy(teachers[0]), 3e-3)
+    return course.give(copy.deepcopy(teachers[0]), 2.5e-3)
 
 
-def finish(model: Tagger, words: list[str], split: Split, text: Unlabelled, recipe: Recipe, folder: Path) -> None:
-    """Write the network. Then run it as users will, to calibrate it and to label text for the filter."""
-    log.info("calibrating, and fitting the filter")
+def write(model: Tagger, words: list[str], held_out: Sequence[Labelled], folder: Path) -> TaggerExtractor:
+    """Write the network with a filter that passes everything, and run it as users will to calibrate it."""
     folder.mkdir()
     export(model, folder)
     (folder / "vocabulary.txt").write_text("\n".join(words), encoding="utf-8")
@@ -132,7 +145,13 @@ def finish(model: Tagger, words: list[str], split: Split, text: Unlabelled, reci
         (folder / "settings.json").write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
         return TaggerExtractor(folder.parent)
 
-    tagger = calibrated(calibration.fit(calibrated(calibration.UNCALIBRATED), split.held_out))
+    return calibrated(calibration.fit(calibrated(calibration.UNCALIBRATED), held_out))
+
+
+def finish(model: Tagger, words: list[str], split: Split, text: Unlabelled, recipe: Recipe, folder: Path) -> None:
+    """Write the network, and fit the filter to the labels and to what the network finds in the text."""
+    log.info("calibrating, and fitting the filter")
+    tagger = write(model, words, split.held_out, folder)
     most = int(_FILTER_TEXTS * recipe.effort)
     taught = [
         _as_labelled(tagger, passages[:most], genre)
