@@ -245,7 +245,7 @@ def test_a_sentence_that_was_not_kept_gives_nothing(tagger):
 
 
 def test_the_filter_lets_through_what_an_adopted_lexicon_names(tagger, tmp_path):
-    documents = [document("詳しくは別紙をご覧ください。", "台風により、客数が減少しました。")]
+    documents = [document("本資料は別紙を含みます。", "台風により、客数が減少しました。")]
     lexicon.adopt([lexicon.Entry("別紙を", "clue", "user")], None, tmp_path)
     assert tagger.filter(documents) == [[False, True]]
     assert TaggerExtractor(tmp_path).filter(documents) == [[True, True]]
