@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ingaflow.chains.matching import IDENTITY, closeness, linkable, same_event
 from ingaflow.chains.options import LinkOptions
@@ -21,14 +22,19 @@ def best_links(lake: Lake, window: Sequence[str], options: LinkOptions) -> pa.Ta
 
     Thousands of pairs name 円安 on one day, so the search is made once for each event and day, and not for each pair.
     """
-    quarters = [partitions.read(lake, EVENTS, quarter, _COLUMNS) for quarter in window]
-    events = pa.concat_tables(rows.filter(rows["scope"].is_valid()) for rows in quarters)
+    new = pc.field("scope").is_valid() & ~pc.field("is_repeat")
+    events = pa.concat_tables(
+        partitions.read(lake, EVENTS, quarter, _COLUMNS).filter(
+            new & pc.field("side").isin(["cause", "effect"] if quarter == window[-1] else ["effect"])
+        )
+        for quarter in window
+    )
     query = f"""
-        WITH causes AS ({linkable("cause", "NOT is_repeat AND published_on >= ?")}),
+        WITH causes AS ({linkable("cause", "true")}),
         effects AS (
             SELECT {IDENTITY}, other_event,
                    min((-weight, pair_id)) AS best
-            FROM ({linkable("effect", "NOT is_repeat")}) GROUP BY ALL
+            FROM ({linkable("effect", "true")}) GROUP BY ALL
         ),
         wanted AS (SELECT DISTINCT {IDENTITY} FROM causes),
         stories AS (
@@ -56,5 +62,5 @@ def best_links(lake: Lake, window: Sequence[str], options: LinkOptions) -> pa.Ta
     with lake.duckdb() as connection:
         connection.execute("SET threads = 1")  # quarters are the unit of parallel work
         connection.register("events", events)
-        values = [partitions.days_of(window[-1])[0], options.least_score, options.links_per_pair]
+        values = [options.least_score, options.links_per_pair]
         return connection.sql(query, params=values).to_arrow_table()
