@@ -3,7 +3,9 @@ from datetime import date
 
 import pytest
 
+import ingaflow
 from ingaflow.cli.main import main
+from ingaflow.lake.store import Lake
 from ingaflow.query.exposure import exposure
 from tests.chains.lakes import factors, pair, publish
 
@@ -243,6 +245,27 @@ def test_a_sentence_that_only_sets_the_scene_is_no_exposure(tmp_path):
     scene = factors("a", "2020-08-01", "1001", "+都市部ではテレワークが根付いています。")
     own = factors("b", "2020-08-01", "1002", "+テレワークにより、椅子の注文が増えています。")
     assert signs(tmp_path, "テレワーク", scene, own) == [("1002", "+")]
+
+
+def test_what_is_said_of_an_industry_is_no_exposure_until_it_turns_to_the_company(tmp_path):
+    industry = factors("a", "2016-08-01", "1001", "-製菓業界では、暖冬により販売が低調でした。")
+    own = factors("b", "2016-08-01", "1002", "-製菓業界では競争が続き、当社も暖冬により販売が低調でした。")
+    assert signs(tmp_path, "暖冬", industry, own) == [("1002", "-")]
+
+
+def test_a_reason_of_the_companys_own_blocks_a_link_though_no_list_has_it(tmp_path):
+    bridge = pair("bridge", "2015-08-20", "猛暑", "野菜の価格が上昇した")
+    own = factors("a", "2015-11-01", "1001", "-産地の切替による野菜価格の上昇により、", RESULT)
+    unexplained = factors("b", "2015-11-01", "1002", "-野菜価格の上昇により、", RESULT)
+    assert signs(tmp_path, "猛暑", bridge, own, unexplained) == [("1002", "-")]
+
+
+def test_an_empty_lake_says_how_to_fill_it(tmp_path, caplog):
+    Lake(tmp_path).create()
+    with caplog.at_level("INFO"):
+        assert ingaflow.exposure("猛暑", data=tmp_path).empty
+        assert ingaflow.chain("猛暑", data=tmp_path).empty
+    assert caplog.text.count("holds no documents yet") == 2
 
 
 def test_a_link_through_demand_needs_two_witnesses(tmp_path):

@@ -91,7 +91,7 @@ def stated_reasons(events: Sequence[Event]) -> dict[str, str]:
     reason = ""
     for event in events:
         reasons.setdefault(event.label, reason)
-        if event.role not in ("main", "aside") and event.is_whole:
+        if event.role not in ("main", "aside") and (event.is_whole or (event.role == "reason" and event.words)):
             reason = event.label
     return reasons
 

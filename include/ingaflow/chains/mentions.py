@@ -26,7 +26,10 @@ _BOOKS = ("financial_position", "cash_flow")
 _RESULTS = ("売上", "受注", "利益", "業績", "収入")
 _THE_ECONOMY = re.compile("経済|景気|業界|市場|各社|個人消費|情勢|先行き")
 _ON_THE_ECONOMY = re.compile("[^、]{0,25}(経済|景気)(情勢|環境)?(は|では|に(つ|お)[いき](て|まして)は)")
-_ENDS_ON_OTHERS = re.compile("(景気(の回復|の悪化)?|経済|企業の?(業績|収益|利益(水準)?))[はがも][^、]*$")
+_ON_AN_INDUSTRY = re.compile(
+    "(業界|(?<!当)[工産]業|取り?巻く(経営|事業|市場)?環境)(は|では|に(つ|お)[いき](て|まして)[はも、])"
+)
+_ENDS_ON_OTHERS = re.compile("(景気(の回復|の悪化)?|経済|企業の?(業績|収益|利益(水準)?))[はがも][^、0-9]*$")
 # A sentence with no result and none of these only sets the scene: 在宅勤務が急速に広がっています.
 _OWN_BUSINESS = re.compile(
     "当社|当行|売|受注|注文|出荷|納入|益|損|収|業績|採算|費|コスト|原価|単価|価格|需要|引き?合|商談|案件|契約|客|生産|稼働|操業"
@@ -145,15 +148,22 @@ def _of_pair(pair: Row, quarter: str, has_factors: bool) -> Iterator[Row]:
 def _of_spans(spans: Sequence[Row]) -> Iterator[Row]:
     """The factors of one sentence. Its last words say whether it is a forecast."""
     basis = _basis(spans[0], bool(_FORECAST.search(spans[-1]["text"])))
-    has_result = any(span["label"] == "result" for span in spans)
-    is_scene = not has_result and (
-        _ENDS_ON_OTHERS.search(spans[-1]["text"]) or not any(_OWN_BUSINESS.search(span["text"]) for span in spans)
-    )
-    if is_scene or _ON_THE_ECONOMY.match(spans[0]["text"]):
+    if _sets_the_scene(spans):
         return
     for span in spans:
         if span["company"] and span["label"] != "result" and span["sign"] and span["section"] not in _BOOKS:
             yield from _factors(span, span["text"], events_of_span(span["text"]), basis)
+
+
+def _sets_the_scene(spans: Sequence[Row]) -> bool:
+    """Whether a sentence is about the economy or an industry, though the tagger took it for the company's own."""
+    text = "".join(span["text"] for span in spans)
+    if _ON_THE_ECONOMY.match(text) or _ENDS_ON_OTHERS.search(text):
+        return True
+    if any(span["label"] == "result" for span in spans):
+        return False
+    industry = _ON_AN_INDUSTRY.search(text)
+    return bool(industry and "当社" not in text[industry.end() :]) or not _OWN_BUSINESS.search(text)
 
 
 def _factors(source: Row, text: str, events: Sequence[Event], basis: str) -> Iterator[Row]:

@@ -15,6 +15,7 @@ from ingaflow.lake.selection import selected_model
 from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import CAUSAL_PAIRS, COMPANIES, DOCUMENTS, SENTENCES
 from ingaflow.query.connection import Data
+from ingaflow.query.empty import why_no_pairs
 from ingaflow.query.events import add_events, days_of, look_up
 from ingaflow.query.evidence import sentence_ids
 from ingaflow.query.filters import Day, Filters
@@ -110,7 +111,7 @@ def chain_table(
     if cut:
         log.info("these are the best-supported links; a larger width (--width N, or --all) gives more")
     elif not len(rows):
-        log.info("%s", _why_empty(text, pair, bounds))
+        log.info("%s", why_no_pairs(lake) or _why_empty(text, pair, bounds))
     return rows
 
 

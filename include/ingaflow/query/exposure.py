@@ -13,6 +13,7 @@ from ingaflow.lake import partitions
 from ingaflow.lake.store import Lake
 from ingaflow.lake.tables import SENTENCES
 from ingaflow.query.connection import Data
+from ingaflow.query.empty import why_no_pairs
 from ingaflow.query.events import add_events, days_of, look_up
 from ingaflow.query.filters import Day
 
@@ -74,7 +75,8 @@ def exposure_table(
         row["evidence"] = texts.get(row["sentence_id"], {}).get("text")
         row["via"] = texts.get(row["via_sentence_id"], {}).get("text")
     if not rows:
-        log.info("no company says that %s helped or hurt it; `ingaflow chain` also reads the news", text)
+        nobody = f"no company says that {text} helped or hurt it; `ingaflow chain` also reads the news"
+        log.info("%s", why_no_pairs(lake) or nobody)
     if apart := Counter(row["basis"] for row in found if basis not in (row["basis"], "all")):
         log.info("left out: %s; --basis all shows them", ", ".join(f"{n} {name}" for name, n in sorted(apart.items())))
     return pa.Table.from_pylist(rows, SCHEMA)
