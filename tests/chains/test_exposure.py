@@ -260,6 +260,10 @@ def test_a_reason_of_the_companys_own_blocks_a_link_though_no_list_has_it(tmp_pa
     assert signs(tmp_path, "猛暑", bridge, own, unexplained) == [("1002", "-")]
 
 
+def test_an_exchange_loss_never_helps(tmp_path):
+    assert signs(tmp_path, "為替差損", factors("a", "2016-08-01", "1001", "+為替差損は1億円にとどまり、", RESULT)) == []
+
+
 def test_an_empty_lake_says_how_to_fill_it(tmp_path, caplog):
     Lake(tmp_path).create()
     with caplog.at_level("INFO"):

@@ -56,8 +56,8 @@ class Event:
         thing = self.words[-1]
         if thing in _HARMS and self.phase in ("", "ended"):
             return "+" if self.phase else "-"
-        if thing in ("益", "損") and self.direction in ("", "up") and not self.phase:
-            return "+" if thing == "益" else "-"
+        if thing in ("益", "損", "差益", "差損") and self.direction in ("", "up") and not self.phase:
+            return "+" if thing.endswith("益") else "-"
         if thing in (*_COSTS, "賃金", *_GAINS) and self.direction in ("up", "down") and not self.phase:
             return "+" if (thing in _GAINS) == (self.direction == "up") else "-"
         return ""

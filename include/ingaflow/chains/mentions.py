@@ -29,6 +29,7 @@ _ON_THE_ECONOMY = re.compile("[^、]{0,25}(経済|景気)(情勢|環境)?(は|�
 _ON_AN_INDUSTRY = re.compile(
     "(業界|(?<!当)[工産]業|取り?巻く(経営|事業|市場)?環境)(は|では|に(つ|お)[いき](て|まして)[はも、])"
 )
+_OWN_RESULTS = re.compile("当社|当(事業|部門|セグメント)|売上|[増減][収益]|[0-9万億千]円")
 _ENDS_ON_OTHERS = re.compile("(景気(の回復|の悪化)?|経済|企業の?(業績|収益|利益(水準)?))[はがも][^、0-9]*$")
 # A sentence with no result and none of these only sets the scene: 在宅勤務が急速に広がっています.
 _OWN_BUSINESS = re.compile(
@@ -160,10 +161,9 @@ def _sets_the_scene(spans: Sequence[Row]) -> bool:
     text = "".join(span["text"] for span in spans)
     if _ON_THE_ECONOMY.match(text) or _ENDS_ON_OTHERS.search(text):
         return True
-    if any(span["label"] == "result" for span in spans):
-        return False
-    industry = _ON_AN_INDUSTRY.search(text)
-    return bool(industry and "当社" not in text[industry.end() :]) or not _OWN_BUSINESS.search(text)
+    if (industry := _ON_AN_INDUSTRY.search(text)) and not _OWN_RESULTS.search(text, industry.end()):
+        return True
+    return not any(span["label"] == "result" for span in spans) and not _OWN_BUSINESS.search(text)
 
 
 def _factors(source: Row, text: str, events: Sequence[Event], basis: str) -> Iterator[Row]:
