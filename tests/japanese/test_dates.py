@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from ingaflow.japanese.dates import find_dates, parse_date, parse_moment
+from ingaflow.japanese.dates import parse_date, parse_moment
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,3 @@ def test_nothing_is_guessed(text):
 
 def test_a_time_of_day_is_kept():
     assert parse_moment("2019年6月14日 午後3時30分").isoformat() == "2019-06-14T15:30:00+09:00"
-
-
-def test_dates_are_found_in_prose():
-    assert find_dates("平成12年4月1日からH13.3.31まで") == [date(2000, 4, 1), date(2001, 3, 31)]

@@ -63,11 +63,6 @@ def why_no_date(text: str) -> str:
     return f"the date {text[:40]!r} {'is ambiguous' if ambiguous else 'cannot be read'}; write it as YYYY-MM-DD"
 
 
-def find_dates(text: str) -> list[date]:
-    """The dates written in normalised prose, in order."""
-    return [day for match in _DATE.finditer(text) if (day := parse_date(match[0]))]
-
-
 def parse_year(text: str) -> int:
     """The Western year at the start of a match of `YEAR`: 平成13 → 2001."""
     match = _YEAR.match(text)
