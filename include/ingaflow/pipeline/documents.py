@@ -29,7 +29,7 @@ def read_file(
 
     kind = corrections.get(sha256[:20], _NOTHING).kind or arrival.facts.kind
     pdf_reader: Any = settings.pdf_reader
-    documents = read(data, arrival.name, pdf_reader=pdf_reader, kind=kind, columns=arrival.columns)
+    documents = read(data, arrival.name, pdf_reader=pdf_reader, kind=kind, columns=arrival.columns, checksum=sha256)
     return described(documents, arrival, corrections)
 
 

@@ -23,10 +23,12 @@ def read(
     pdf_reader: str = "pdfium",
     kind: Kind | None = None,
     columns: Mapping[str, str] = MappingProxyType({}),
+    checksum: str | None = None,
 ) -> Iterator[Document]:
     """The documents of one file: itself, or its records. There is always one, and bad input raises nothing.
 
     `kind` is what the user says the file is; `columns` maps our column names to the headers of a file of records.
+    `checksum` is its SHA-256, where the caller has that already.
     A reason does not repeat `name`, so that copies of one file give equal documents.
     """
     form = None
@@ -34,14 +36,14 @@ def read(
     try:
         form = _format(data)
         if form != "record":
-            yield _with_reason(_read_whole(_blank(data, form, kind), data, pdf_reader, kind))
+            yield _with_reason(_read_whole(_blank(data, form, kind, checksum), data, pdf_reader, kind))
             return
         for count, record in enumerate(read_records(data, columns, kind), 1):  # noqa: B007
             yield record
         if not count:
             raise Refusal("no_text", "the file has no records")
     except Exception as error:
-        yield _refused(_blank(data, form, kind), error, count)
+        yield _refused(_blank(data, form, kind, checksum), error, count)
 
 
 def cover(data: bytes) -> Document:
@@ -56,8 +58,8 @@ def cover(data: bytes) -> Document:
         return _refused(document, error, 0)
 
 
-def _blank(data: bytes, form: str | None, kind: Kind | None) -> Document:
-    return Document(sha256(data).hexdigest()[:20], kind or "other", format=form)
+def _blank(data: bytes, form: str | None, kind: Kind | None, checksum: str | None = None) -> Document:
+    return Document((checksum or sha256(data).hexdigest())[:20], kind or "other", format=form)
 
 
 def _format(data: bytes) -> str:

@@ -169,7 +169,8 @@ def cut_factors(scores: np.ndarray) -> list[tuple[int, int, float]]:
     # The tags of a run's phrases are far from independent, so they count for less than its cut.
     running = np.log(chances + 1e-6).cumsum(axis=0) * 0.25
     edges = [0, *(np.flatnonzero(cuts[1:] > -4) + 1).tolist(), len(scores)]
-    gains = np.diff(running[np.array(edges[1:]) - 1], axis=0, prepend=0).tolist()
+    totals = running[[edge - 1 for edge in edges[1:]]].astype(np.float64)
+    gains = [totals[0].tolist(), *(totals[1:] - totals[:-1]).tolist()]
     paths = [(gain, [(0, tag)]) for tag, gain in enumerate(gains[0])]
     for edge, gain, cut in zip(edges[1:-1], gains[1:], cuts[edges[1:-1]].tolist(), strict=True):
         first, second = sorted(paths, reverse=True)[:2]

@@ -28,7 +28,7 @@ POINTS = 3  # point k of phrase i has the number i * POINTS + k
 NO_WORD, UNKNOWN, FIGURE, HUNDREDS = range(4)
 
 _CHANGE = re.compile("増|減|上回|下回")
-_TOPIC = re.compile("([^、]{1,3}?)(?<![期度間月])(?:に[つお][いき](?:まし)?て|で)?は")
+_TOPIC = re.compile("は(?<=[^、期度間月].)|で(?<=[^、期度間月].)は|に(?<=[^、期度間月].)[つお][いき](?:まし)?ては")
 _LAST_KANJI = re.compile("[一-龥]{1,3}")
 _PERIODS = ("期", "年度", "期間", "同期", "前期", "当期", "四半期", "月")
 
@@ -187,8 +187,9 @@ class Chunker:
         """The topic and the last word, found in the characters: the filter may have spared this sentence MeCab."""
         if not sentence:
             return NO_WORD, NO_WORD
-        topic, last = _TOPIC.search(sentence), _LAST_KANJI.search(sentence[::-1])
-        return self._ending(topic[1]) if topic else NO_WORD, self._ending(last[0][::-1]) if last else NO_WORD
+        mark, last = _TOPIC.search(sentence), _LAST_KANJI.search(sentence[::-1])
+        topic = mark and sentence[max(mark.start() - 3, 0) : mark.start()].rpartition("、")[2]
+        return self._ending(topic) if topic else NO_WORD, self._ending(last[0][::-1]) if last else NO_WORD
 
     def _ending(self, text: str) -> int:
         number = self._numbers.get
