@@ -40,7 +40,7 @@ def _season(folder: Path, number: int) -> None:
 
 def memory(corpus: Path, scratch: Path) -> dict[str, float]:
     """The peaks of a first run on one season, and on ten in a row."""
-    figures = {}
+    figures: dict[str, float] = {}
     inbox = scratch / "seasons"
     for new in range(1), range(1, 10):
         run_all(partial(_season, inbox), new, 2)
