@@ -92,6 +92,7 @@ def object_store(folder: Path) -> Iterator[dict[str, str]]:
         s3fs.S3FileSystem(
             key=key, secret=secret, endpoint_url=endpoint, client_kwargs={"region_name": "us-east-1"}
         ).mkdir("lake")
+        s3fs.S3FileSystem.clear_instance_cache()  # a kept client would go on calling an earlier store
         yield {
             "AWS_ENDPOINT_URL": endpoint,
             "AWS_ACCESS_KEY_ID": key,
