@@ -30,11 +30,11 @@ def best_links(lake: Lake, window: Sequence[str], options: LinkOptions) -> pa.Ta
         for quarter in window
     )
     query = f"""
-        WITH causes AS ({linkable("cause", "true")}),
+        WITH causes AS ({linkable("cause")}),
         effects AS (
             SELECT {IDENTITY}, other_event,
                    min((-weight, pair_id)) AS best
-            FROM ({linkable("effect", "true")}) GROUP BY ALL
+            FROM ({linkable("effect")}) GROUP BY ALL
         ),
         wanted AS (SELECT DISTINCT {IDENTITY} FROM causes),
         stories AS (

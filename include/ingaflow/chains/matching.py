@@ -9,7 +9,7 @@ BROADER = 0.85  # 物価の上昇 against 食品の物価の上昇
 _FADING = 0.1  # of the score, after a year
 
 
-def linkable(side: str, where: str) -> str:
+def linkable(side: str, where: str = "true") -> str:
     """The events of one side, once for each audience: everyone (''), and the company itself.
 
     Two events can be the same only if their `anchor` is. 物価 means something alone, but 需要 needs the word before it.

@@ -3,7 +3,6 @@
 import logging
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from ingaflow.cli import options, tasks
@@ -33,8 +32,8 @@ def _add_own(parser: ArgumentParser, task: str) -> ArgumentParser:
 def run(arguments: Namespace) -> None:
     if missing := [str(path) for path in (*arguments.labels, *arguments.corpus) if not path.exists()]:
         raise IngaflowError(f"no such file or folder: {', '.join(missing)}")
-    if arguments.task in (None, "tagger") and not find_spec("torch"):
-        raise IngaflowError("training the tagger needs PyTorch: install ingaflow with its `train` extra")
+    if arguments.task in (None, "tagger"):
+        tasks.load("tagger").require_torch()
     for task in [arguments.task] if arguments.task else tasks.SHIPPED:
         log.info("training: %s", task)
         tasks.load(task).train(_add_own(ArgumentParser(), task).parse_args([], Namespace(**vars(arguments))))

@@ -23,6 +23,11 @@ def _add_effort(parser: ArgumentParser) -> None:
     )
 
 
+def require_torch() -> None:
+    if not find_spec("torch"):
+        raise IngaflowError("training the tagger needs PyTorch: install ingaflow with its `train` extra")
+
+
 def train(arguments: Namespace) -> None:
     from ingaflow.training import labels
     from ingaflow.training.tagger import recipe
@@ -58,8 +63,7 @@ def evaluate(arguments: Namespace) -> None:
 
 
 def _cross_validate(arguments: Namespace) -> "list[Measure]":
-    if not find_spec("torch"):
-        raise IngaflowError("cross-validation needs PyTorch: install ingaflow with its `train` extra")
+    require_torch()
     from ingaflow.training import labels
     from ingaflow.training.tagger import folds, recipe
 
